@@ -6,26 +6,51 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
+// reading is a variable or, if that is nil, the sum of the senders' traces under some weights.
+type reading struct {
+	variable []float32
+	weights  weights
+}
+
 // followNeurons follows a signal that has an element for each of a neuron's readings.
 // A gauge sees the values before each tick, so at gives the last.
 func (n *network) followNeurons(a *array, at func(int) float64, list func() []reading) sim.Follow {
 	return func(first, end int) func() sim.Spans {
 		readings := list()
 		each := len(readings)
-		var gauges []*gauge
+		var seen []*extremes[float32]
 		for _, r := range readings {
-			gauges = append(gauges, newGauge(a, first/each, (end-1)/each+1, r))
+			seen = append(seen, n.gaugeReading(a, chunksBetween(a.nth(first/each), a.nth((end-1)/each)), r))
 		}
-		n.gauges = append(n.gauges, gauges...)
 		return func() sim.Spans {
 			n.gauges = nil
 			return func(i int) sim.Span {
-				g, c := gauges[i%each], a.nth(i/each)
-				k := g.index(c.y, c.x)
-				return sim.Span{Low: float64(g.low[k]), High: float64(g.high[k])}.With(at(i))
+				c := a.nth(i / each)
+				return seen[i%each].span(c.y, c.x).With(at(i))
 			}
 		}
 	}
+}
+
+// chunksBetween covers the neurons from one to another, in reading order.
+func chunksBetween(first, last neuron) area {
+	if first.y == last.y {
+		return area{first.y, last.y + 1, first.x / lanes * lanes, chunksIn(last.x+1) * lanes}
+	}
+	return area{first.y, last.y + 1, 0, first.stride}
+}
+
+func (n *network) gaugeReading(a *array, covered area, r reading) *extremes[float32] {
+	seen := newExtremes[float32](covered)
+	n.gauges = append(n.gauges, &gauge{a, covered, func(row *gaugedRow) {
+		low, high := seen.under(row)
+		if r.variable != nil {
+			widen32(r.variable[a.slot(row.y, row.x):][:row.n], low, high)
+		} else {
+			widen32(row.weighTraces(&n.plan.layout, &r.weights), low, high)
+		}
+	}})
+	return seen
 }
 
 // weighing returns the reading that sums the traces at some synapses, from first up to end.

@@ -1,10 +1,12 @@
 package snnfwt
 
 import (
+	"math"
+
 	"github.com/synaptick/synaptick/sim"
 )
 
-// What is read from counts is bounded by the counts, and the time counted, at both ends of a stretch.
+// Gauges give the spans of the bands, and these bound what is made of them. All are NaN until the network has settled.
 
 // spanGrid gives the span of each place in some rows of a plane.
 type spanGrid func(y, x int) sim.Span
@@ -12,13 +14,10 @@ type spanGrid func(y, x int) sim.Span
 // followRows starts to follow a plane's rows from top up to bottom.
 type followRows func(top, bottom int) (stop func() spanGrid)
 
-// followedPlane gives a Follow to a signal with rows and columns. It stays as it is until the network has settled.
-func (m *Model) followedPlane(follow followRows, s sim.Signal) sim.Signal {
+// followedPlane gives a Follow to a signal with rows and columns.
+func followedPlane(follow followRows, s sim.Signal) sim.Signal {
 	width := s.Axes[1].Len
 	s.Follow = func(first, end int) func() sim.Spans {
-		if !m.settled() {
-			return func() sim.Spans { return m.spansWhileSettling(s.At) }
-		}
 		stop := follow(first/width, (end-1)/width+1)
 		return func() sim.Spans {
 			spans := stop()
@@ -28,39 +27,26 @@ func (m *Model) followedPlane(follow followRows, s sim.Signal) sim.Signal {
 	return s
 }
 
-func (m *Model) spansWhileSettling(at func(int) float64) sim.Spans {
-	return func(i int) sim.Span {
-		if m.settled() {
-			return sim.Unbounded
-		}
-		return sim.SpanOf(at(i))
-	}
-}
-
 func (m *Model) followBand(l int, b band) followRows {
 	n := &m.net
 	from := n.levels[l].bands[b]
 	return func(top, bottom int) func() spanGrid {
-		var starts []countsAtStart
-		for _, a := range from.arrays() {
-			starts = append(starts, n.noteCounts(a, top, bottom))
-		}
-		early := newDecoder(m.physiology, l+1, b, n.counted())
+		seen := newExtremes[float64](area{top, bottom, 0, from.on.stride})
+		m.gaugeBand(l, b, seen.area, func(row *gaugedRow, coefficients []float64) {
+			low, high := seen.under(row)
+			widen64(coefficients, low, high)
+		})
+		settling := !m.settled()
 		return func() spanGrid {
-			late := newDecoder(m.physiology, l+1, b, n.counted())
+			n.gauges = nil
+			last := newPlane(bottom-top, from.on.w)
+			for y := range last.h {
+				n.decodeRow(last.row(y), from, top+y, newDecoder(m.physiology, l+1, b, n.counted()))
+			}
 			return func(y, x int) sim.Span {
-				on, off := starts[0].span(from.on.slot(y, x)), sim.Span{}
-				if from.off != nil {
-					off = starts[1].span(from.off.slot(y, x))
-				}
-				if on.NaN || off.NaN {
-					return sim.Unbounded
-				}
-				fewest, most := int64(on.Low-off.High), int64(on.High-off.Low)
-				return sim.Span{
-					Low:  min(early.coefficient(fewest), late.coefficient(fewest)),
-					High: max(early.coefficient(most), late.coefficient(most)),
-				}
+				span := seen.span(y, x).With(last.at[(y-top)*last.w+x])
+				span.NaN = settling
+				return span
 			}
 		}
 	}
@@ -104,9 +90,10 @@ func (f filters) invertSpans(from *[bandCount]spanGrid, y, x int) (sum sim.Span)
 		for dy := range f.reach() {
 			for dx := range f.reach() {
 				c, weight := spans(y/2+dy, x/2+dx), f.inverseWeight(band(b), 2*dy+1-y%2, 2*dx+1-x%2)
-				if c.NaN {
-					return sim.Unbounded
+				if c.Low > c.High {
+					return c
 				}
+				sum.NaN = c.NaN
 				slack := rounding * max(-c.Low, c.High)
 				sum.Low += min(c.Low*weight, c.High*weight) - slack
 				sum.High += max(c.Low*weight, c.High*weight) + slack
@@ -155,8 +142,12 @@ func (m *Model) followMosaic(top, bottom int) func() spanGrid {
 
 // shades bounds the grey levels of some coefficients. They are darkest at the low end or nearest to 0.
 func (p panel) shades(s sim.Span) sim.Span {
-	if s.NaN {
-		return sim.Unbounded
+	shades := sim.NoValue
+	if s.Low <= s.High {
+		shades = sim.SpanOf(p.shade(s.Low)).With(p.shade(s.High)).With(p.shade(min(max(s.Low, 0), s.High)))
 	}
-	return sim.SpanOf(p.shade(s.Low)).With(p.shade(s.High)).With(p.shade(min(max(s.Low, 0), s.High)))
+	if s.NaN {
+		shades = shades.With(p.shade(math.NaN()))
+	}
+	return shades
 }

@@ -1,71 +1,78 @@
 package snnfwt
 
-import (
-	"math"
-	"slices"
-)
-
-// gauge keeps the lowest and highest value that some neurons of an array have in any tick, for a breakpoint.
-// No two threads work on the same neuron, so it needs no lock.
+// gauge reads some neurons of an array before every tick, for a breakpoint. No two threads work on the same neuron.
 type gauge struct {
-	array       *array
-	top, bottom int // the rows
-	left, right int // the columns, in whole chunks
-	low, high   []float32
-	reading
+	array *array
+	area
+	read func(row *gaugedRow)
 }
 
-// reading is a variable or, if that is nil, the sum of the senders' traces under some weights.
-type reading struct {
-	variable []float32
-	weights  weights
-}
+// area is some rows and columns of an array. The ends are left out.
+type area struct{ top, bottom, left, right int }
 
-// newGauge covers an array's neurons from first up to end, in reading order.
-func newGauge(a *array, first, end int, r reading) *gauge {
-	from, to := a.nth(first), a.nth(end-1)
-	g := &gauge{array: a, top: from.y, bottom: to.y + 1, right: a.stride, reading: r}
-	if from.y == to.y {
-		g.left, g.right = from.x/lanes*lanes, chunksIn(to.x+1)*lanes
-	}
-	infinity := float32(math.Inf(1))
-	size := (g.bottom - g.top) * (g.right - g.left)
-	g.low, g.high = slices.Repeat([]float32{infinity}, size), slices.Repeat([]float32{-infinity}, size)
-	return g
-}
+func (a area) size() int          { return (a.bottom - a.top) * (a.right - a.left) }
+func (a area) index(y, x int) int { return (y-a.top)*(a.right-a.left) + x - a.left }
 
-func (g *gauge) index(y, x int) int { return (y-g.top)*(g.right-g.left) + x - g.left }
+// gaugedRow is n neurons of a block's row, in whole chunks, before tick t of the round.
+type gaugedRow struct {
+	block      *block
+	part       *piece
+	worker     *worker
+	t, y, x, n int
+}
 
 func (g *gauge) meets(b *block, part *piece) bool {
 	return g.array == b.array && g.top < b.top+b.rows && b.top < g.bottom && g.left < part.right && part.left < g.right
 }
 
-// note reads the values that a block has before tick t of the round.
-func (g *gauge) note(w *worker, l *layout, b *block, part *piece, t int) {
-	a := g.array
-	left := max(g.left, part.left)
-	n := min(g.right, part.left+part.across*lanes) - left
-	for y := max(g.top, b.top); y < min(g.bottom, b.top+b.rows); y++ {
-		var values []float32
-		if g.variable != nil {
-			values = g.variable[a.slot(y, left):][:n]
-		} else {
-			values = g.weighTraces(w, b, (y-b.top)*a.step*l.sendersOf(a).rowStep()+t*b.fromTick+left-part.left, n)
+// stepGauged takes a block through the round. One that a gauge covers goes a tick at a time.
+func (c *crew) stepGauged(w *worker, b *block, part *piece) {
+	n := c.net
+	chunks := part.chunks[b.rows-1]
+	w.gauges = w.gauges[:0]
+	for _, g := range n.gauges {
+		if g.meets(b, part) {
+			w.gauges = append(w.gauges, g)
 		}
-		widen(values, g.low[g.index(y, left):][:n], g.high[g.index(y, left):][:n])
+	}
+	if len(w.gauges) == 0 {
+		n.step(w, b, chunks, 0, c.ticks)
+		return
+	}
+	row := &w.gauged
+	*row = gaugedRow{block: b, part: part, worker: w}
+	for row.t = range c.ticks {
+		for _, g := range w.gauges {
+			row.x = max(g.left, part.left)
+			row.n = min(g.right, part.left+part.across*lanes) - row.x
+			for row.y = max(g.top, b.top); row.y < min(g.bottom, b.top+b.rows); row.y++ {
+				g.read(row)
+			}
+		}
+		n.step(w, b, chunks, row.t, row.t+1)
 	}
 }
 
-// weighTraces returns the sums of n neurons, whose senders lie at an offset from the block's.
-func (g *gauge) weighTraces(w *worker, b *block, offset, n int) []float32 {
-	w.sums = slices.Grow(w.sums[:0], n)[:n]
-	clear(w.sums)
-	for s, weight := range g.weights {
+// scratch returns room for n values in one of a worker's buffers.
+func scratch[T any](buffer *[]T, n int) []T {
+	if len(*buffer) < n {
+		*buffer = make([]T, n)
+	}
+	return (*buffer)[:n]
+}
+
+// weighTraces returns each neuron's sum of its senders' traces under some weights.
+func (r *gaugedRow) weighTraces(l *layout, q *weights) []float32 {
+	b, w := r.block, r.worker
+	offset := (r.y-b.top)*b.array.step*l.sendersOf(b.array).rowStep() + r.t*b.fromTick + r.x - r.part.left
+	sums := scratch(&w.sums, r.n)
+	clear(sums)
+	for s, weight := range q {
 		if weight != 0 {
-			addWeighted(w.sums, w.history[b.from[s]+offset:][:n], weight)
+			addWeighted(sums, w.history[b.from[s]+offset:][:r.n], weight)
 		}
 	}
-	return w.sums
+	return sums
 }
 
 func addWeightedGo(sums, traces []float32, weight float32) {
@@ -74,31 +81,31 @@ func addWeightedGo(sums, traces []float32, weight float32) {
 	}
 }
 
-func widenGo(values, low, high []float32) {
-	for i, value := range values {
-		if value < low[i] {
-			low[i] = value
-		}
-		if value > high[i] {
-			high[i] = value
-		}
-	}
+// onCounts returns where a band's ON counts wait for the OFF neurons, whose same rows the plan takes next.
+func (r *gaugedRow) onCounts() []uint32 {
+	rows, width := len(r.part.chunks), r.part.across*lanes
+	all := scratch(&r.worker.onCounts, rows*roundTicks*width)
+	return all[(r.t*rows+r.y&(rows-1))*width:][:r.n] // rows is a power of two
 }
 
-// stepGauged takes a block through the round. One that a gauge covers goes a tick at a time.
-func (c *crew) stepGauged(w *worker, b *block, part *piece) {
-	n := c.net
-	chunks := part.chunks[b.rows-1]
-	if !slices.ContainsFunc(n.gauges, func(g *gauge) bool { return g.meets(b, part) }) {
-		n.step(w, b, chunks, 0, c.ticks)
+// gaugeBand has visit see the coefficients in an area of a band of level l+1, before every tick in which they have values.
+func (m *Model) gaugeBand(l int, b band, covered area, visit func(row *gaugedRow, coefficients []float64)) {
+	n := &m.net
+	from := n.levels[l].bands[b]
+	forOneMs := newDecoder(m.physiology, l+1, b, 1)
+	counts := func(r *gaugedRow) []uint32 { return n.count[r.block.array.slot(r.y, r.x):][:r.n] }
+	decode := func(r *gaugedRow, on, off []uint32) {
+		if ms := n.countedAfter(r.t); ms > 0 {
+			coefficients := scratch(&r.worker.coefficients, r.n)
+			decodeCounts(coefficients, on, off, from.offMask(), forOneMs.over(ms))
+			visit(r, coefficients)
+		}
+	}
+	if from.off == nil {
+		n.gauges = append(n.gauges, &gauge{from.on, covered, func(r *gaugedRow) { decode(r, counts(r), counts(r)) }})
 		return
 	}
-	for t := range c.ticks {
-		for _, g := range n.gauges {
-			if g.meets(b, part) {
-				g.note(w, &n.plan.layout, b, part, t)
-			}
-		}
-		n.step(w, b, chunks, t, t+1)
-	}
+	n.gauges = append(n.gauges,
+		&gauge{from.on, covered, func(r *gaugedRow) { copy(r.onCounts(), counts(r)) }},
+		&gauge{from.off, covered, func(r *gaugedRow) { decode(r, r.onCounts(), counts(r)) }})
 }

@@ -4,7 +4,14 @@ package snnfwt
 type worker struct {
 	history []float32          // the traces that the last few rows of a column had before each tick
 	keys    [roundTicks]uint32 // each tick's noiseKey
-	sums    []float32          // for a gauge
+	index   int                // in the crew
+
+	// For the gauges.
+	gauges       []*gauge // those that meet the block
+	gauged       gaugedRow
+	sums         []float32
+	onCounts     []uint32 // of a band's last few rows, before each tick
+	coefficients []float64
 
 	seeksSaturation, sawSaturation bool
 }

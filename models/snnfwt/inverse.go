@@ -8,9 +8,10 @@ const lossFloor = 1e-6
 // inverter is the ordinary inverse transform, a row at a time. Its filters are orthonormal.
 type inverter struct {
 	filters
-	near        bands     // the rows of each band that reach two rows of the result
-	low, high   []float64 // once the columns are done
-	evens, odds []float64 // a row of the result
+	taps        [2][]float64 // of the even places and of the odd ones: lo and hi by turns
+	near        bands        // the rows of each band that reach two rows of the result
+	low, high   []float64    // once the columns are done
+	evens, odds []float64    // a row of the result
 }
 
 func newInverter(f filters, bandWidth int) *inverter {
@@ -19,6 +20,11 @@ func newInverter(f filters, bandWidth int) *inverter {
 	inv := &inverter{filters: f, low: row(), high: row(), evens: row(), odds: row()}
 	for b := range inv.near {
 		inv.near[b] = newPlane(f.reach(), width)
+	}
+	for parity := range inv.taps {
+		for j := 1 - parity; j < len(f.lo); j += 2 {
+			inv.taps[parity] = append(inv.taps[parity], f.lo[j], f.hi[j])
+		}
 	}
 	return inv
 }
@@ -34,11 +40,12 @@ func (f filters) inverseWeight(b band, down, across int) float64 {
 
 // invert calls visit for each row of a level's source, with its even and odd columns. read gives a row of a band.
 func (inv *inverter) invert(h, w int, read func(b band, y int, into []float64), visit func(y int, evens, odds []float64)) {
-	last := inv.reach() - 1
+	last, width := inv.reach()-1, inv.halved(w)
 	for o := range inv.halved(h) {
-		for b, near := range inv.near {
+		for b := range bandCount {
+			near := &inv.near[b]
 			copy(near.at, near.at[near.w:])
-			read(band(b), o, near.row(last)[:inv.halved(w)])
+			read(b, o, near.row(last)[:width])
 		}
 		for y := 2 * (o - last); y >= 0 && y < min(2*(o-last+1), h); y++ {
 			inv.invertRow(y % 2)
@@ -50,20 +57,11 @@ func (inv *inverter) invert(h, w int, read func(b band, y int, into []float64), 
 // invertRow works out the even or the odd row from near, columns first and then along the row:
 // out[i] = Σ low[o]·lo[2o+1-i] + high[o]·hi[2o+1-i].
 func (inv *inverter) invertRow(parity int) {
-	clear(inv.low)
-	clear(inv.high)
-	clear(inv.evens)
-	clear(inv.odds)
-	for o := range inv.reach() {
-		j := 2*o + 1 - parity
-		addPair(inv.low, inv.near[cA].row(o), inv.near[cH].row(o), inv.lo[j], inv.hi[j])
-		addPair(inv.high, inv.near[cV].row(o), inv.near[cD].row(o), inv.lo[j], inv.hi[j])
-	}
-	for o := range inv.reach() {
-		low, high := inv.low[o:][:len(inv.evens)], inv.high[o:][:len(inv.evens)]
-		addPair(inv.evens, low, high, inv.lo[2*o+1], inv.hi[2*o+1])
-		addPair(inv.odds, low, high, inv.lo[2*o], inv.hi[2*o])
-	}
+	near := &inv.near
+	merge(inv.low, near[cA].at, near[cH].at, len(inv.low), inv.taps[parity])
+	merge(inv.high, near[cV].at, near[cD].at, len(inv.high), inv.taps[parity])
+	merge(inv.evens, inv.low, inv.high, 1, inv.taps[0])
+	merge(inv.odds, inv.low, inv.high, 1, inv.taps[1])
 }
 
 // interleave writes a row from its even and odd columns.

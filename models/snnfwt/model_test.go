@@ -45,8 +45,12 @@ func TestThreadsChangeNothing(t *testing.T) {
 		m, err := newModel(setup)
 		must(t, err)
 		alone := build(t, setup.Data, settings+" size=0 noise=0.1 settle=2")
+		stop, stopAlone := m.followLoss(0, 1), alone.followLoss(0, 1)
 		if !sameBits(m.runTo(30), alone.runTo(30)) || len(m.net.crew.workers) != 3 {
 			t.Errorf("%s: %d threads differ from one", settings, len(m.net.crew.workers))
+		}
+		if got, want := stop()(0), stopAlone()(0); math.Abs(got.Low/want.Low-1) > 1e-9 || math.Abs(got.High/want.High-1) > 1e-9 {
+			t.Errorf("%s: the loss has the span %+v with threads, and %+v without", settings, got, want)
 		}
 	}
 }

@@ -42,6 +42,7 @@ type network struct {
 // followers is what breakpoints ask of the ticks. A copy has none.
 type followers struct {
 	gauges                         []*gauge
+	afterRound                     []func(ticks int)
 	seeksSaturation, sawSaturation bool
 }
 
@@ -144,7 +145,11 @@ func (n *network) run(ticks int64) {
 }
 
 // counted returns the ms for which spikes have been counted, which is 0 until the network has settled.
-func (n *network) counted() float64 { return float64(max(n.age-n.clear, 0)) * dt }
+func (n *network) counted() float64 { return n.countedAfter(0) }
+
+func (n *network) countedAfter(ticks int) float64 {
+	return float64(max(n.age+int64(ticks)-n.clear, 0)) * dt
+}
 
 func (c *cells) spiked(slot int) uint8 { return uint8(c.spike[slot/lanes] >> (slot % lanes) & 1) }
 

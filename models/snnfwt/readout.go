@@ -37,10 +37,16 @@ type decoder struct{ perSpike, offset float64 }
 
 func newDecoder(p physiology, level int, b band, ms float64) decoder {
 	perHz := float64(int(1)<<level) / (p.gain * b.boost())
-	d := decoder{perSpike: perHz * 1000 / ms}
+	d := decoder{perSpike: perHz * 1000}
 	if b == cA {
 		d.offset = float64(perHz * p.base)
 	}
+	return d.over(ms)
+}
+
+// over turns the decoder for one ms of spikes into that for some.
+func (d decoder) over(ms float64) decoder {
+	d.perSpike /= ms
 	if ms == 0 {
 		d.perSpike = math.NaN()
 	}

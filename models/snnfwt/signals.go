@@ -55,6 +55,7 @@ func (m *Model) Signals() []sim.Signal {
 	loss := sim.Curve("loss", "mean squared error of the reconstruction; it falls as spikes are counted, and nothing is learned",
 		window, m.loss)
 	loss.Label = "MSE"
+	loss.Follow, decibels.Follow = m.followLoss, m.followPSNR
 	signals := []sim.Signal{
 		loss,
 		decibels,
@@ -66,11 +67,11 @@ func (m *Model) Signals() []sim.Signal {
 			sim.Scalar("saturated", "neurons that had charge for a second spike in the last tick, and lost it", sim.Whole, m.saturated)),
 		steady(constant("vth", "the voltage at which a neuron fires", &m.net.k.vth)),
 		steady(picture("input", "the image that the receptors see", image.h, image.w, func(i int) float64 { return image.at[i] })),
-		m.followedPlane(m.followMosaic, mosaic),
-		m.followedPlane(m.followRebuilt(0),
+		followedPlane(m.followMosaic, mosaic),
+		followedPlane(m.followRebuilt(0),
 			picture(rebuiltName(0), "the inverse transform of the bands read from spikes, not clipped", image.h, image.w,
 				func(i int) float64 { return m.rebuilt(0).at[i] })),
-		m.followedPlane(m.followError, sim.Signal{Name: "error", Help: "the reconstruction less the input", Axes: grid(image.h, image.w),
+		followedPlane(m.followError, sim.Signal{Name: "error", Help: "the reconstruction less the input", Axes: grid(image.h, image.w),
 			At: func(i int) float64 { return m.rebuilt(0).at[i] - image.at[i] }}),
 		m.fitSignal(panels),
 	}
@@ -116,7 +117,7 @@ func (m *Model) bandSignals(l int) (signals []sim.Signal) {
 		name := bandName(l+1, band(b))
 		title := strings.TrimSuffix(from.on.title, " ON")
 		signals = append(signals,
-			m.followedPlane(m.followBand(l, band(b)), sim.Signal{
+			followedPlane(m.followBand(l, band(b)), sim.Signal{
 				Name: name, Help: title + " coefficients, read from spike counts", Axes: axes,
 				At: func(i int) float64 { return m.decoded()[l][b].at[i] },
 			}),
@@ -125,7 +126,7 @@ func (m *Model) bandSignals(l int) (signals []sim.Signal) {
 		)
 	}
 	if l+1 < m.levels {
-		signals = append(signals, m.followedPlane(m.followRebuilt(l+1), sim.Signal{
+		signals = append(signals, followedPlane(m.followRebuilt(l+1), sim.Signal{
 			Name: rebuiltName(l + 1), Help: "the approximation, rebuilt from the deeper levels", Axes: axes,
 			At: func(i int) float64 { return m.rebuilt(l + 1).at[i] },
 		}))

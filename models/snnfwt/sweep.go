@@ -59,7 +59,7 @@ func (c *crew) round(ticks int) {
 		threads = min(threads, len(n.plan.columns))
 	}
 	for len(c.workers) < threads {
-		c.workers = append(c.workers, &worker{history: make([]float32, n.plan.historySize)})
+		c.workers = append(c.workers, &worker{index: len(c.workers), history: make([]float32, n.plan.historySize)})
 	}
 	c.ticks = ticks
 	c.started.Store(0)
@@ -75,6 +75,9 @@ func (c *crew) round(ticks int) {
 	c.failure.Raise()
 	for _, w := range c.workers[:threads] {
 		n.sawSaturation = n.sawSaturation || w.sawSaturation
+	}
+	for _, note := range n.afterRound {
+		note(ticks)
 	}
 	n.age += int64(ticks)
 }

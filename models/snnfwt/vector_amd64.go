@@ -69,39 +69,73 @@ func addWeightedAVX2(sums []float32, traces []float32, weight float32)
 //go:noescape
 func addWeightedAVX512(sums []float32, traces []float32, weight float32)
 
-func widen(values []float32, low []float32, high []float32) {
+func widen32(values []float32, low []float32, high []float32) {
 	switch simd.Active() {
 	case simd.AVX2:
-		widenAVX2(values, low, high)
+		widen32AVX2(values, low, high)
 	case simd.AVX512:
-		widenAVX512(values, low, high)
+		widen32AVX512(values, low, high)
 	default:
-		widenGo(values, low, high)
+		widen32Go(values, low, high)
 	}
 }
 
 //go:noescape
-func widenAVX2(values []float32, low []float32, high []float32)
+func widen32AVX2(values []float32, low []float32, high []float32)
 
 //go:noescape
-func widenAVX512(values []float32, low []float32, high []float32)
+func widen32AVX512(values []float32, low []float32, high []float32)
 
-func addPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
+func widen64(values []float64, low []float64, high []float64) {
 	switch simd.Active() {
 	case simd.AVX2:
-		addPairAVX2(sums, a, b, weightA, weightB)
+		widen64AVX2(values, low, high)
 	case simd.AVX512:
-		addPairAVX512(sums, a, b, weightA, weightB)
+		widen64AVX512(values, low, high)
 	default:
-		addPairGo(sums, a, b, weightA, weightB)
+		widen64Go(values, low, high)
 	}
 }
 
 //go:noescape
-func addPairAVX2(sums []float64, a []float64, b []float64, weightA float64, weightB float64)
+func widen64AVX2(values []float64, low []float64, high []float64)
 
 //go:noescape
-func addPairAVX512(sums []float64, a []float64, b []float64, weightA float64, weightB float64)
+func widen64AVX512(values []float64, low []float64, high []float64)
+
+func merge(out []float64, low []float64, high []float64, step int, taps []float64) {
+	switch simd.Active() {
+	case simd.AVX2:
+		mergeAVX2(out, low, high, step, taps)
+	case simd.AVX512:
+		mergeAVX512(out, low, high, step, taps)
+	default:
+		mergeGo(out, low, high, step, taps)
+	}
+}
+
+//go:noescape
+func mergeAVX2(out []float64, low []float64, high []float64, step int, taps []float64)
+
+//go:noescape
+func mergeAVX512(out []float64, low []float64, high []float64, step int, taps []float64)
+
+func addSquaredDistances(sums *laneSums, a []float64, b []float64) {
+	switch simd.Active() {
+	case simd.AVX2:
+		addSquaredDistancesAVX2(sums, a, b)
+	case simd.AVX512:
+		addSquaredDistancesAVX512(sums, a, b)
+	default:
+		addSquaredDistancesGo(sums, a, b)
+	}
+}
+
+//go:noescape
+func addSquaredDistancesAVX2(sums *laneSums, a []float64, b []float64)
+
+//go:noescape
+func addSquaredDistancesAVX512(sums *laneSums, a []float64, b []float64)
 
 func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d decoder) {
 	switch simd.Active() {

@@ -54,29 +54,53 @@ func addWeighted(sums []float32, traces []float32, weight float32) {
 //go:noescape
 func addWeightedNEON(sums []float32, traces []float32, weight float32)
 
-func widen(values []float32, low []float32, high []float32) {
+func widen32(values []float32, low []float32, high []float32) {
 	switch simd.Active() {
 	case simd.NEON:
-		widenNEON(values, low, high)
+		widen32NEON(values, low, high)
 	default:
-		widenGo(values, low, high)
+		widen32Go(values, low, high)
 	}
 }
 
 //go:noescape
-func widenNEON(values []float32, low []float32, high []float32)
+func widen32NEON(values []float32, low []float32, high []float32)
 
-func addPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
+func widen64(values []float64, low []float64, high []float64) {
 	switch simd.Active() {
 	case simd.NEON:
-		addPairNEON(sums, a, b, weightA, weightB)
+		widen64NEON(values, low, high)
 	default:
-		addPairGo(sums, a, b, weightA, weightB)
+		widen64Go(values, low, high)
 	}
 }
 
 //go:noescape
-func addPairNEON(sums []float64, a []float64, b []float64, weightA float64, weightB float64)
+func widen64NEON(values []float64, low []float64, high []float64)
+
+func merge(out []float64, low []float64, high []float64, step int, taps []float64) {
+	switch simd.Active() {
+	case simd.NEON:
+		mergeNEON(out, low, high, step, taps)
+	default:
+		mergeGo(out, low, high, step, taps)
+	}
+}
+
+//go:noescape
+func mergeNEON(out []float64, low []float64, high []float64, step int, taps []float64)
+
+func addSquaredDistances(sums *laneSums, a []float64, b []float64) {
+	switch simd.Active() {
+	case simd.NEON:
+		addSquaredDistancesNEON(sums, a, b)
+	default:
+		addSquaredDistancesGo(sums, a, b)
+	}
+}
+
+//go:noescape
+func addSquaredDistancesNEON(sums *laneSums, a []float64, b []float64)
 
 func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d decoder) {
 	switch simd.Active() {

@@ -4,1188 +4,1372 @@
 
 #include "textflag.h"
 
-TEXT ·stepReceptorsNEON(SB), 0, $1568-64
+TEXT ·stepReceptorsNEON(SB), 0, $1616-64
 	MOVD $literals<>(SB), R26
-	MOVD c+0(FP), R16
-	MOVD w+8(FP), R15
-	MOVD b+16(FP), R14
-	MOVD 24(R14), R13
-	MOVD 40(R14), R12
-	MOVD 136(R16), R0
-	ADD R13<<2, R0, R11
-	MOVD 160(R16), R0
-	ADD R13<<2, R0, R10
-	MOVD 40(R16), R0
-	ADD R13<<2, R0, R9
-	MOVD 64(R16), R0
-	ADD R13<<2, R0, R8
-	MOVD 88(R16), R0
-	ADD R13<<2, R0, R7
-	MOVD 128(R14), R2
-	MOVD 144(R14), R6
-	MOVD 0(R15), R1
+	MOVD c+0(FP), R11
+	MOVD w+8(FP), R10
+	MOVD b+16(FP), R9
+	MOVD 24(R9), R8
+	MOVD 40(R9), R7
+	MOVD 136(R11), R0
+	ADD R8<<2, R0, R6
+	MOVD 160(R11), R0
+	ADD R8<<2, R0, R5
+	MOVD 40(R11), R0
+	ADD R8<<2, R0, R4
+	MOVD 64(R11), R0
+	ADD R8<<2, R0, R3
+	MOVD 88(R11), R0
+	ADD R8<<2, R0, R2
+	MOVD 128(R9), R13
+	MOVD 144(R9), R1
+	MOVD 0(R10), R12
 	MOVD first+48(FP), R0
-	MUL R0, R6, R0
-	ADD R0, R2, R0
-	ADD R0<<2, R1, R5
-	MOVWU 36(R16), R0
-	AND $2147483647, R0, R0
-	CMP $0, R0
+	MUL R0, R1, R0
+	ADD R0, R13, R0
+	ADD R0<<2, R12, R0
+	MOVWU 36(R11), R12
+	AND $2147483647, R12, R12
+	CMP $0, R12
 	BNE end2
-	MOVD chunks_base+24(FP), R4
-	MOVD chunks_len+32(FP), R3
+	MOVD chunks_base+24(FP), R17
+	MOVD chunks_len+32(FP), R16
 loop3:
-	MOVW 0(R4), R0
-	ADD R0<<2, R9, R0
-	FLDPQ 0(R0), (F18, F17)
-	FLDPQ 32(R0), (F16, F15)
-	MOVW 0(R4), R0
-	ADD R0<<2, R8, R0
-	FLDPQ 0(R0), (F0, F14)
-	FMOVQ F0, 1552(RSP)
-	FLDPQ 32(R0), (F13, F12)
-	MOVW 0(R4), R0
-	ADD R0<<2, R7, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 480(RSP)
-	FMOVQ F1, 464(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 448(RSP)
-	FMOVQ F1, 432(RSP)
-	MOVW 16(R4), R0
-	ADD R0<<2, R9, R0
-	FLDPQ 0(R0), (F11, F10)
-	FLDPQ 32(R0), (F9, F8)
-	MOVW 16(R4), R0
-	ADD R0<<2, R8, R0
-	FLDPQ 0(R0), (F7, F6)
-	FLDPQ 32(R0), (F5, F4)
-	MOVW 16(R4), R0
-	ADD R0<<2, R7, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 416(RSP)
-	FMOVQ F1, 400(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 384(RSP)
-	FMOVQ F1, 368(RSP)
-	MOVW 32(R4), R0
-	ADD R0<<2, R9, R0
-	FLDPQ 0(R0), (F3, F2)
-	FLDPQ 32(R0), (F1, F0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R8, R0
-	FLDPQ 0(R0), (F26, F25)
-	FLDPQ 32(R0), (F24, F23)
-	MOVW 32(R4), R0
-	ADD R0<<2, R7, R0
-	FLDPQ 0(R0), (F19, F20)
-	FMOVQ F19, 352(RSP)
-	FMOVQ F20, 336(RSP)
-	FLDPQ 32(R0), (F19, F20)
-	FMOVQ F19, 320(RSP)
-	FMOVQ F20, 304(RSP)
-	MOVW 0(R4), R0
-	ADD R0<<2, R11, R0
-	FLDPQ 0(R0), (F19, F20)
-	FMOVQ F19, 288(RSP)
-	FMOVQ F20, 272(RSP)
-	FLDPQ 32(R0), (F19, F20)
-	FMOVQ F19, 256(RSP)
-	FMOVQ F20, 240(RSP)
-	MOVW 0(R4), R0
-	ADD R0<<2, R10, R0
-	FLDPQ 0(R0), (F19, F20)
-	FMOVQ F19, 1152(RSP)
-	FMOVQ F20, 1136(RSP)
-	FLDPQ 32(R0), (F19, F20)
-	FMOVQ F19, 1120(RSP)
-	FMOVQ F20, 1104(RSP)
-	MOVW 16(R4), R0
-	ADD R0<<2, R11, R0
-	FLDPQ 0(R0), (F19, F20)
-	FMOVQ F19, 208(RSP)
-	FMOVQ F20, 192(RSP)
-	FLDPQ 32(R0), (F19, F20)
-	FMOVQ F19, 176(RSP)
-	FMOVQ F20, 160(RSP)
-	MOVW 16(R4), R0
-	ADD R0<<2, R10, R0
-	FLDPQ 0(R0), (F19, F20)
-	FMOVQ F19, 1088(RSP)
-	FMOVQ F20, 1072(RSP)
-	FLDPQ 32(R0), (F19, F20)
-	FMOVQ F19, 1056(RSP)
-	FMOVQ F20, 1040(RSP)
-	MOVW 32(R4), R0
-	ADD R0<<2, R11, R0
-	FLDPQ 0(R0), (F19, F20)
-	FMOVQ F19, 144(RSP)
-	FMOVQ F20, 112(RSP)
-	FLDPQ 32(R0), (F19, F20)
-	FMOVQ F19, 96(RSP)
-	FMOVQ F20, 80(RSP)
-	MOVW 32(R4), R0
-	ADD R0<<2, R10, R0
-	FLDPQ 0(R0), (F19, F20)
-	FMOVQ F19, 1024(RSP)
-	FMOVQ F20, 1008(RSP)
-	FLDPQ 32(R0), (F19, F20)
-	FMOVQ F19, 992(RSP)
-	FMOVQ F20, 976(RSP)
-	MOVD R5, R19
-	MOVD first+48(FP), R2
-	MOVD end+56(FP), R0
-	SUB $1, R0, R1
-	MOVBU 128(R15), R0
-	CMP $0, R0
-	CSEL NE, R2, R1, R0
-	MOVD R4, R17
+	MOVW 0(R17), R12
+	ADD R12<<2, R4, R12
+	FLDPQ 0(R12), (F23, F22)
+	FLDPQ 32(R12), (F21, F20)
+	MOVW 0(R17), R12
+	ADD R12<<2, R3, R12
+	FLDPQ 0(R12), (F19, F18)
+	FLDPQ 32(R12), (F17, F16)
+	MOVW 0(R17), R12
+	ADD R12<<2, R2, R12
+	FLDPQ 0(R12), (F0, F1)
+	FMOVQ F0, 528(RSP)
+	FMOVQ F1, 512(RSP)
+	FLDPQ 32(R12), (F0, F1)
+	FMOVQ F0, 496(RSP)
+	FMOVQ F1, 480(RSP)
+	MOVW 16(R17), R12
+	ADD R12<<2, R4, R12
+	FLDPQ 0(R12), (F15, F14)
+	FLDPQ 32(R12), (F13, F12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R3, R12
+	FLDPQ 0(R12), (F11, F10)
+	FLDPQ 32(R12), (F9, F8)
+	MOVW 16(R17), R12
+	ADD R12<<2, R2, R12
+	FLDPQ 0(R12), (F0, F1)
+	FMOVQ F0, 464(RSP)
+	FMOVQ F1, 448(RSP)
+	FLDPQ 32(R12), (F0, F1)
+	FMOVQ F0, 432(RSP)
+	FMOVQ F1, 416(RSP)
+	MOVW 32(R17), R12
+	ADD R12<<2, R4, R12
+	FLDPQ 0(R12), (F7, F6)
+	FLDPQ 32(R12), (F5, F4)
+	MOVW 32(R17), R12
+	ADD R12<<2, R3, R12
+	FLDPQ 0(R12), (F3, F2)
+	FLDPQ 32(R12), (F1, F0)
+	MOVW 32(R17), R12
+	ADD R12<<2, R2, R12
+	FLDPQ 0(R12), (F24, F25)
+	FMOVQ F24, 400(RSP)
+	FMOVQ F25, 384(RSP)
+	FLDPQ 32(R12), (F24, F25)
+	FMOVQ F24, 368(RSP)
+	FMOVQ F25, 352(RSP)
+	MOVW 0(R17), R12
+	ADD R12<<2, R6, R12
+	FLDPQ 0(R12), (F24, F25)
+	FMOVQ F24, 320(RSP)
+	FMOVQ F25, 304(RSP)
+	FLDPQ 32(R12), (F24, F25)
+	FMOVQ F24, 288(RSP)
+	FMOVQ F25, 272(RSP)
+	MOVW 0(R17), R12
+	ADD R12<<2, R5, R12
+	FLDPQ 0(R12), (F24, F25)
+	FMOVQ F24, 1104(RSP)
+	FMOVQ F25, 1088(RSP)
+	FLDPQ 32(R12), (F24, F25)
+	FMOVQ F24, 1072(RSP)
+	FMOVQ F25, 1056(RSP)
+	MOVW 16(R17), R12
+	ADD R12<<2, R6, R12
+	FLDPQ 0(R12), (F24, F25)
+	FMOVQ F24, 256(RSP)
+	FMOVQ F25, 240(RSP)
+	FLDPQ 32(R12), (F24, F25)
+	FMOVQ F24, 224(RSP)
+	FMOVQ F25, 208(RSP)
+	MOVW 16(R17), R12
+	ADD R12<<2, R5, R12
+	FLDPQ 0(R12), (F24, F25)
+	FMOVQ F24, 1040(RSP)
+	FMOVQ F25, 1024(RSP)
+	FLDPQ 32(R12), (F24, F25)
+	FMOVQ F24, 1008(RSP)
+	FMOVQ F25, 992(RSP)
+	MOVW 32(R17), R12
+	ADD R12<<2, R6, R12
+	FLDPQ 0(R12), (F24, F25)
+	FMOVQ F24, 192(RSP)
+	FMOVQ F25, 160(RSP)
+	FLDPQ 32(R12), (F24, F25)
+	FMOVQ F24, 144(RSP)
+	FMOVQ F25, 128(RSP)
+	MOVW 32(R17), R12
+	ADD R12<<2, R5, R12
+	FLDPQ 0(R12), (F24, F25)
+	FMOVQ F24, 976(RSP)
+	FMOVQ F25, 960(RSP)
+	FLDPQ 32(R12), (F24, F25)
+	FMOVQ F24, 944(RSP)
+	FMOVQ F25, 928(RSP)
+	MOVD R0, R19
+	MOVD first+48(FP), R15
+	MOVD end+56(FP), R12
+	SUB $1, R12, R14
+	MOVD R17, R13
+	ADD $48, R17, R12
+	CMP $0, R15
+	CSEL GT, R12, R13, R13
+	MOVBU 264(R10), R12
+	CMP $0, R12
+	CSEL NE, R15, R14, R12
+	CMP R12, R15
+	BGE end4
 loop5:
-	ADD $48, R4, R20
-	CMP R20, R17
+	ADD $48, R17, R20
+	CMP R20, R13
 	BGE end6
-	MOVW 0(R17), R20
-	ADD R12, R20, R21
-	ADD R21<<2, R7, R20
+	MOVW 0(R13), R20
+	ADD R7, R20, R21
+	ADD R21<<2, R2, R20
 	PRFM (R20), PLDL1KEEP
-	ADD R21<<2, R11, R20
+	ADD R21<<2, R6, R20
 	PRFM (R20), PLDL1KEEP
-	ADD R21<<2, R10, R20
+	ADD R21<<2, R5, R20
 	PRFM (R20), PLDL1KEEP
-	ADD R21<<2, R9, R20
+	ADD R21<<2, R4, R20
 	PRFM (R20), PLDL1KEEP
-	ADD R21<<2, R8, R20
+	ADD R21<<2, R3, R20
 	PRFM (R20), PLDL1KEEP
-	ADD $16, R17, R17
+	ADD $16, R13, R13
 end6:
-	MOVD 152(R14), R20
+	MOVD 152(R9), R20
 	CMP $0, R20
 	BEQ end7
 	CMP $1, R20
 	BNE end9
-	MOVW 12(R4), R20
+	MOVW 12(R17), R20
 	ADD R20<<2, R19, R20
-	FMOVQ 1552(RSP), F19
-	FSTPQ (F19, F14), 0(R20)
-	FSTPQ (F13, F12), 32(R20)
-	MOVW 28(R4), R20
-	ADD R20<<2, R19, R20
-	FSTPQ (F7, F6), 0(R20)
-	FSTPQ (F5, F4), 32(R20)
-	MOVW 44(R4), R20
-	ADD R20<<2, R19, R20
-	FSTPQ (F26, F25), 0(R20)
-	FSTPQ (F24, F23), 32(R20)
-	JMP end8
-end9:
-	FMOVQ 1552(RSP), F19
-	WORD $0x4e8e5a74 // uzp2 v20.4s, v19.4s, v14.4s
-	WORD $0x4e8c59b3 // uzp2 v19.4s, v13.4s, v12.4s
-	MOVW 12(R4), R20
-	ADD R20<<2, R19, R20
-	FSTPQ (F20, F19), 0(R20)
-	WORD $0x4e8658f4 // uzp2 v20.4s, v7.4s, v6.4s
-	WORD $0x4e8458b3 // uzp2 v19.4s, v5.4s, v4.4s
-	MOVW 28(R4), R20
-	ADD R20<<2, R19, R20
-	FSTPQ (F20, F19), 0(R20)
-	WORD $0x4e995b54 // uzp2 v20.4s, v26.4s, v25.4s
-	WORD $0x4e975b13 // uzp2 v19.4s, v24.4s, v23.4s
-	MOVW 44(R4), R20
-	ADD R20<<2, R19, R20
-	FSTPQ (F20, F19), 0(R20)
-end8:
-end7:
-	FMOVS 0(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e33de5b // fmul v27.4s, v18.4s, v19.4s
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x6e33de15 // fmul v21.4s, v16.4s, v19.4s
-	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
-	FMOVS 8(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4ebbd67b // fsub v27.4s, v19.4s, v27.4s
-	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
-	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	FMOVQ 288(RSP), F19
-	WORD $0x4e33d77e // fadd v30.4s, v27.4s, v19.4s
-	FMOVQ 272(RSP), F19
-	WORD $0x4e33d6dd // fadd v29.4s, v22.4s, v19.4s
-	FMOVQ 256(RSP), F19
-	WORD $0x4e33d6bc // fadd v28.4s, v21.4s, v19.4s
-	FMOVQ 240(RSP), F19
-	WORD $0x4e33d69b // fadd v27.4s, v20.4s, v19.4s
-	FMOVS 32(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVQ 288(RSP), F20
-	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
-	FMOVQ 272(RSP), F20
-	WORD $0x6e33de95 // fmul v21.4s, v20.4s, v19.4s
-	FMOVQ 256(RSP), F20
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	FMOVQ 240(RSP), F31
-	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
-	FMOVQ 1152(RSP), F31
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	FMOVQ F22, 288(RSP)
-	FMOVQ 1136(RSP), F22
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 272(RSP)
-	FMOVQ 1120(RSP), F21
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 256(RSP)
-	FMOVQ 1104(RSP), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 240(RSP)
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	FMOVS 0(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e33dd7b // fmul v27.4s, v11.4s, v19.4s
-	WORD $0x6e33dd56 // fmul v22.4s, v10.4s, v19.4s
-	WORD $0x6e33dd35 // fmul v21.4s, v9.4s, v19.4s
-	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
-	FMOVS 8(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4ebbd67b // fsub v27.4s, v19.4s, v27.4s
-	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
-	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	FMOVQ 208(RSP), F19
-	WORD $0x4e33d77e // fadd v30.4s, v27.4s, v19.4s
-	FMOVQ 192(RSP), F19
-	WORD $0x4e33d6dd // fadd v29.4s, v22.4s, v19.4s
-	FMOVQ 176(RSP), F19
-	WORD $0x4e33d6bc // fadd v28.4s, v21.4s, v19.4s
-	FMOVQ 160(RSP), F19
-	WORD $0x4e33d69b // fadd v27.4s, v20.4s, v19.4s
-	FMOVS 32(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVQ 208(RSP), F20
-	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
-	FMOVQ 192(RSP), F20
-	WORD $0x6e33de95 // fmul v21.4s, v20.4s, v19.4s
-	FMOVQ 176(RSP), F20
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	FMOVQ 160(RSP), F31
-	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
-	FMOVQ 1088(RSP), F31
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	FMOVQ F22, 208(RSP)
-	FMOVQ 1072(RSP), F22
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 192(RSP)
-	FMOVQ 1056(RSP), F21
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 176(RSP)
-	FMOVQ 1040(RSP), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 160(RSP)
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	FMOVS 0(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e33dc7b // fmul v27.4s, v3.4s, v19.4s
-	WORD $0x6e33dc56 // fmul v22.4s, v2.4s, v19.4s
-	WORD $0x6e33dc35 // fmul v21.4s, v1.4s, v19.4s
-	WORD $0x6e33dc14 // fmul v20.4s, v0.4s, v19.4s
-	FMOVS 8(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4ebbd67b // fsub v27.4s, v19.4s, v27.4s
-	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
-	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	FMOVQ 144(RSP), F19
-	WORD $0x4e33d77e // fadd v30.4s, v27.4s, v19.4s
-	FMOVQ 112(RSP), F19
-	WORD $0x4e33d6dd // fadd v29.4s, v22.4s, v19.4s
-	FMOVQ 96(RSP), F19
-	WORD $0x4e33d6bc // fadd v28.4s, v21.4s, v19.4s
-	FMOVQ 80(RSP), F19
-	WORD $0x4e33d69b // fadd v27.4s, v20.4s, v19.4s
-	FMOVS 32(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVQ 144(RSP), F20
-	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
-	FMOVQ 112(RSP), F20
-	WORD $0x6e33de95 // fmul v21.4s, v20.4s, v19.4s
-	FMOVQ 96(RSP), F20
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	FMOVQ 80(RSP), F31
-	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
-	FMOVQ 1024(RSP), F31
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	FMOVQ F22, 144(RSP)
-	FMOVQ 1008(RSP), F22
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 112(RSP)
-	FMOVQ 992(RSP), F21
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 96(RSP)
-	FMOVQ 976(RSP), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 80(RSP)
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	CMP R0, R2
-	BLT end10
-	MOVBU 128(R15), R20
-	CMP $0, R20
-	BEQ end11
-	FMOVQ 64(R26), F20
-	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
-	WORD $0x6eb4e633 // fcmgt v19.4s, v17.4s, v20.4s
-	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
-	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
-	WORD $0x6eb6e615 // fcmgt v21.4s, v16.4s, v22.4s
-	WORD $0x6eb3e5f4 // fcmgt v20.4s, v15.4s, v19.4s
-	WORD $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
-	WORD $0x6e731df4 // bsl v20.16b, v15.16b, v19.16b
-	WORD $0x6eb5e576 // fcmgt v22.4s, v11.4s, v21.4s
-	WORD $0x6eb4e553 // fcmgt v19.4s, v10.4s, v20.4s
-	WORD $0x6e751d76 // bsl v22.16b, v11.16b, v21.16b
-	WORD $0x6e741d53 // bsl v19.16b, v10.16b, v20.16b
-	WORD $0x6eb6e535 // fcmgt v21.4s, v9.4s, v22.4s
-	WORD $0x6eb3e514 // fcmgt v20.4s, v8.4s, v19.4s
-	WORD $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
-	WORD $0x6e731d14 // bsl v20.16b, v8.16b, v19.16b
-	WORD $0x6eb5e476 // fcmgt v22.4s, v3.4s, v21.4s
-	WORD $0x6eb4e453 // fcmgt v19.4s, v2.4s, v20.4s
-	WORD $0x6e751c76 // bsl v22.16b, v3.16b, v21.16b
-	WORD $0x6e741c53 // bsl v19.16b, v2.16b, v20.16b
-	WORD $0x6eb6e435 // fcmgt v21.4s, v1.4s, v22.4s
-	WORD $0x6eb3e414 // fcmgt v20.4s, v0.4s, v19.4s
-	WORD $0x6e761c35 // bsl v21.16b, v1.16b, v22.16b
-	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
-	FMOVS 24(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	FMOVS 20(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e33e6b6 // fcmge v22.4s, v21.4s, v19.4s
-	WORD $0x6e33e695 // fcmge v21.4s, v20.4s, v19.4s
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
-	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R20
-	CMP $0, R20
-	BEQ end12
-	MOVD $1, R20
-	MOVB R20, 129(R15)
-end12:
-end11:
-	CMP R1, R2
-	BEQ last4
-end10:
-	FMOVS 20(R16), F19
-	WORD $0x4e04067c // dup v28.4s, v19.s[0]
-	WORD $0x6e3ce656 // fcmge v22.4s, v18.4s, v28.4s
-	WORD $0x6e3ce635 // fcmge v21.4s, v17.4s, v28.4s
-	WORD $0x6e3ce614 // fcmge v20.4s, v16.4s, v28.4s
-	WORD $0x6e3ce5f3 // fcmge v19.4s, v15.4s, v28.4s
-	FMOVS 24(R16), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4e3b1ede // and v30.16b, v22.16b, v27.16b
-	WORD $0x4e3b1ebd // and v29.16b, v21.16b, v27.16b
-	WORD $0x4ebed65e // fsub v30.4s, v18.4s, v30.4s
-	WORD $0x4ebdd63d // fsub v29.4s, v17.4s, v29.4s
-	WORD $0x6ebce7d2 // fcmgt v18.4s, v30.4s, v28.4s
-	WORD $0x6ebce7b1 // fcmgt v17.4s, v29.4s, v28.4s
-	WORD $0x6e7e1f92 // bsl v18.16b, v28.16b, v30.16b
-	WORD $0x6e7d1f91 // bsl v17.16b, v28.16b, v29.16b
-	WORD $0x4e3b1e9d // and v29.16b, v20.16b, v27.16b
-	WORD $0x4e3b1e7b // and v27.16b, v19.16b, v27.16b
-	WORD $0x4ebdd61d // fsub v29.4s, v16.4s, v29.4s
-	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
-	WORD $0x6ebce7b0 // fcmgt v16.4s, v29.4s, v28.4s
-	WORD $0x6ebce76f // fcmgt v15.4s, v27.4s, v28.4s
-	WORD $0x6e7d1f90 // bsl v16.16b, v28.16b, v29.16b
-	WORD $0x6e7b1f8f // bsl v15.16b, v28.16b, v27.16b
-	FMOVS 28(R16), F27
-	WORD $0x4e04077e // dup v30.4s, v27.s[0]
-	FMOVQ 112(R26), F29
-	FMOVQ 128(R26), F28
-	FMOVQ 1552(RSP), F27
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
-	WORD $0x4ebd677b // smax v27.4s, v27.4s, v29.4s
-	WORD $0x4ebd65ce // smax v14.4s, v14.4s, v29.4s
-	FMOVQ F14, 48(RSP)
-	WORD $0x4e3c1edf // and v31.16b, v22.16b, v28.16b
-	WORD $0x4e3c1eae // and v14.16b, v21.16b, v28.16b
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 1552(RSP)
-	FMOVQ 48(RSP), F27
-	WORD $0x4eaed76e // fsub v14.4s, v27.4s, v14.4s
-	FMOVQ 480(RSP), F27
-	WORD $0x6eb6877b // sub v27.4s, v27.4s, v22.4s
-	FMOVQ F27, 480(RSP)
-	FMOVQ 464(RSP), F22
-	WORD $0x6eb586d6 // sub v22.4s, v22.4s, v21.4s
-	FMOVQ F22, 464(RSP)
-	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
-	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
-	WORD $0x4ebd65b6 // smax v22.4s, v13.4s, v29.4s
-	WORD $0x4ebd6595 // smax v21.4s, v12.4s, v29.4s
-	WORD $0x4e3c1e8d // and v13.16b, v20.16b, v28.16b
-	WORD $0x4e3c1e6c // and v12.16b, v19.16b, v28.16b
-	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
-	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
-	FMOVQ 448(RSP), F21
-	WORD $0x6eb486b5 // sub v21.4s, v21.4s, v20.4s
-	FMOVQ F21, 448(RSP)
-	FMOVQ 432(RSP), F20
-	WORD $0x6eb38694 // sub v20.4s, v20.4s, v19.4s
-	FMOVQ F20, 432(RSP)
-	FMOVS 20(R16), F19
-	WORD $0x4e040674 // dup v20.4s, v19.s[0]
-	WORD $0x6e34e57d // fcmge v29.4s, v11.4s, v20.4s
-	WORD $0x6e34e55c // fcmge v28.4s, v10.4s, v20.4s
-	WORD $0x6e34e53b // fcmge v27.4s, v9.4s, v20.4s
-	WORD $0x6e34e516 // fcmge v22.4s, v8.4s, v20.4s
-	FMOVS 24(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e331fbe // and v30.16b, v29.16b, v19.16b
-	WORD $0x4e331f95 // and v21.16b, v28.16b, v19.16b
-	WORD $0x4ebed57e // fsub v30.4s, v11.4s, v30.4s
-	WORD $0x4eb5d555 // fsub v21.4s, v10.4s, v21.4s
-	WORD $0x6eb4e7cb // fcmgt v11.4s, v30.4s, v20.4s
-	WORD $0x6eb4e6aa // fcmgt v10.4s, v21.4s, v20.4s
-	WORD $0x6e7e1e8b // bsl v11.16b, v20.16b, v30.16b
-	WORD $0x6e751e8a // bsl v10.16b, v20.16b, v21.16b
-	WORD $0x4e331f75 // and v21.16b, v27.16b, v19.16b
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
-	WORD $0x4eb3d513 // fsub v19.4s, v8.4s, v19.4s
-	WORD $0x6eb4e6a9 // fcmgt v9.4s, v21.4s, v20.4s
-	WORD $0x6eb4e668 // fcmgt v8.4s, v19.4s, v20.4s
-	WORD $0x6e751e89 // bsl v9.16b, v20.16b, v21.16b
-	WORD $0x6e731e88 // bsl v8.16b, v20.16b, v19.16b
-	FMOVS 28(R16), F19
-	WORD $0x4e040675 // dup v21.4s, v19.s[0]
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F19
-	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
-	WORD $0x4eb464e7 // smax v7.4s, v7.4s, v20.4s
-	WORD $0x4eb464c6 // smax v6.4s, v6.4s, v20.4s
-	FMOVQ F6, 32(RSP)
-	WORD $0x4e331fa6 // and v6.16b, v29.16b, v19.16b
-	WORD $0x4e331f9e // and v30.16b, v28.16b, v19.16b
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	FMOVQ 32(RSP), F6
-	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
-	FMOVQ 416(RSP), F30
-	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 416(RSP)
-	FMOVQ 400(RSP), F29
-	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 400(RSP)
-	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
-	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
-	WORD $0x4eb464b5 // smax v21.4s, v5.4s, v20.4s
-	WORD $0x4eb46494 // smax v20.4s, v4.4s, v20.4s
-	WORD $0x4e331f65 // and v5.16b, v27.16b, v19.16b
-	WORD $0x4e331ec4 // and v4.16b, v22.16b, v19.16b
-	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-	FMOVQ 384(RSP), F19
-	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
-	FMOVQ F19, 384(RSP)
-	FMOVQ 368(RSP), F19
-	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 368(RSP)
-	FMOVS 20(R16), F19
-	WORD $0x4e040674 // dup v20.4s, v19.s[0]
-	WORD $0x6e34e47e // fcmge v30.4s, v3.4s, v20.4s
-	WORD $0x6e34e45d // fcmge v29.4s, v2.4s, v20.4s
-	WORD $0x6e34e43c // fcmge v28.4s, v1.4s, v20.4s
-	WORD $0x6e34e41b // fcmge v27.4s, v0.4s, v20.4s
-	FMOVS 24(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e331fd6 // and v22.16b, v30.16b, v19.16b
-	WORD $0x4e331fb5 // and v21.16b, v29.16b, v19.16b
-	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
-	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
-	WORD $0x6eb4e6c3 // fcmgt v3.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6a2 // fcmgt v2.4s, v21.4s, v20.4s
-	WORD $0x6e761e83 // bsl v3.16b, v20.16b, v22.16b
-	WORD $0x6e751e82 // bsl v2.16b, v20.16b, v21.16b
-	WORD $0x4e331f95 // and v21.16b, v28.16b, v19.16b
-	WORD $0x4e331f73 // and v19.16b, v27.16b, v19.16b
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x6eb4e6a1 // fcmgt v1.4s, v21.4s, v20.4s
-	WORD $0x6eb4e660 // fcmgt v0.4s, v19.4s, v20.4s
-	WORD $0x6e751e81 // bsl v1.16b, v20.16b, v21.16b
-	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
-	FMOVS 28(R16), F19
-	WORD $0x4e040676 // dup v22.4s, v19.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
-	WORD $0x6e3aded3 // fmul v19.4s, v22.4s, v26.4s
-	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	FMOVQ F19, 16(RSP)
-	WORD $0x4eb56733 // smax v19.4s, v25.4s, v21.4s
-	WORD $0x4e341fda // and v26.16b, v30.16b, v20.16b
-	WORD $0x4e341fbf // and v31.16b, v29.16b, v20.16b
-	FMOVQ 16(RSP), F25
-	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
-	WORD $0x4ebfd679 // fsub v25.4s, v19.4s, v31.4s
-	FMOVQ 352(RSP), F19
-	WORD $0x6ebe8673 // sub v19.4s, v19.4s, v30.4s
-	FMOVQ F19, 352(RSP)
-	FMOVQ 336(RSP), F19
-	WORD $0x6ebd8673 // sub v19.4s, v19.4s, v29.4s
-	FMOVQ F19, 336(RSP)
-	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
-	WORD $0x6e37ded3 // fmul v19.4s, v22.4s, v23.4s
-	WORD $0x4eb56717 // smax v23.4s, v24.4s, v21.4s
-	WORD $0x4eb56676 // smax v22.4s, v19.4s, v21.4s
-	WORD $0x4e341f95 // and v21.16b, v28.16b, v20.16b
-	WORD $0x4e341f73 // and v19.16b, v27.16b, v20.16b
-	WORD $0x4eb5d6f8 // fsub v24.4s, v23.4s, v21.4s
-	WORD $0x4eb3d6d7 // fsub v23.4s, v22.4s, v19.4s
-	FMOVQ 320(RSP), F19
-	WORD $0x6ebc8673 // sub v19.4s, v19.4s, v28.4s
-	FMOVQ F19, 320(RSP)
-	FMOVQ 304(RSP), F19
-	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
-	FMOVQ F19, 304(RSP)
-	ADD R6<<2, R19, R19
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLE loop5
-last4:
-	ADD $48, R4, R2
-	CMP R2, R17
-	BGE end13
-loop14:
-	MOVW 0(R17), R0
-	ADD R12, R0, R1
-	ADD R1<<2, R7, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R11, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R10, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R9, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R8, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R17, R17
-	CMP R2, R17
-	BLT loop14
-end13:
-	MOVD 112(R16), R1
-	LSR $3, R13, R0
-	ADD R0<<0, R1, R0
-	MOVW 0(R4), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R16), F19
-	WORD $0x4e04067c // dup v28.4s, v19.s[0]
-	WORD $0x6e3ce656 // fcmge v22.4s, v18.4s, v28.4s
-	WORD $0x6e3ce635 // fcmge v21.4s, v17.4s, v28.4s
-	WORD $0x6e3ce614 // fcmge v20.4s, v16.4s, v28.4s
-	WORD $0x6e3ce5f3 // fcmge v19.4s, v15.4s, v28.4s
-	FMOVS 24(R16), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4e3b1ede // and v30.16b, v22.16b, v27.16b
-	WORD $0x4e3b1ebd // and v29.16b, v21.16b, v27.16b
-	FMOVQ F29, 768(RSP)
-	WORD $0x4ebed65e // fsub v30.4s, v18.4s, v30.4s
-	FMOVQ 768(RSP), F18
-	WORD $0x4eb2d63d // fsub v29.4s, v17.4s, v18.4s
-	WORD $0x6ebce7d2 // fcmgt v18.4s, v30.4s, v28.4s
-	WORD $0x6ebce7b1 // fcmgt v17.4s, v29.4s, v28.4s
-	WORD $0x6e7e1f92 // bsl v18.16b, v28.16b, v30.16b
-	WORD $0x6e7d1f91 // bsl v17.16b, v28.16b, v29.16b
-	WORD $0x4e3b1e9d // and v29.16b, v20.16b, v27.16b
-	WORD $0x4e3b1e7b // and v27.16b, v19.16b, v27.16b
-	WORD $0x4ebdd61d // fsub v29.4s, v16.4s, v29.4s
-	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
-	WORD $0x6ebce7b0 // fcmgt v16.4s, v29.4s, v28.4s
-	WORD $0x6ebce76f // fcmgt v15.4s, v27.4s, v28.4s
-	WORD $0x6e7d1f90 // bsl v16.16b, v28.16b, v29.16b
-	WORD $0x6e7b1f8f // bsl v15.16b, v28.16b, v27.16b
-	FMOVS 28(R16), F27
-	WORD $0x4e04077e // dup v30.4s, v27.s[0]
-	FMOVQ 112(R26), F29
-	FMOVQ 128(R26), F28
-	FMOVQ 1552(RSP), F27
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
-	WORD $0x4ebd677b // smax v27.4s, v27.4s, v29.4s
-	WORD $0x4ebd65ce // smax v14.4s, v14.4s, v29.4s
-	FMOVQ F14, 752(RSP)
-	WORD $0x4e3c1edf // and v31.16b, v22.16b, v28.16b
-	WORD $0x4e3c1eae // and v14.16b, v21.16b, v28.16b
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 1552(RSP)
-	FMOVQ 752(RSP), F27
-	WORD $0x4eaed76e // fsub v14.4s, v27.4s, v14.4s
-	FMOVQ 480(RSP), F27
-	WORD $0x6eb6877b // sub v27.4s, v27.4s, v22.4s
-	FMOVQ F27, 480(RSP)
-	FMOVQ 464(RSP), F27
-	WORD $0x6eb5877b // sub v27.4s, v27.4s, v21.4s
-	FMOVQ F27, 464(RSP)
-	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
-	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
-	WORD $0x4ebd65be // smax v30.4s, v13.4s, v29.4s
-	WORD $0x4ebd659b // smax v27.4s, v12.4s, v29.4s
-	WORD $0x4e3c1e8d // and v13.16b, v20.16b, v28.16b
-	WORD $0x4e3c1e6c // and v12.16b, v19.16b, v28.16b
-	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
-	WORD $0x4eacd76c // fsub v12.4s, v27.4s, v12.4s
-	FMOVQ 448(RSP), F27
-	WORD $0x6eb4877b // sub v27.4s, v27.4s, v20.4s
-	FMOVQ F27, 448(RSP)
-	FMOVQ 432(RSP), F27
-	WORD $0x6eb3877b // sub v27.4s, v27.4s, v19.4s
-	FMOVQ F27, 432(RSP)
-	FMOVQ 80(R26), F28
-	FMOVQ 96(R26), F27
-	WORD $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
-	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R1
-	MOVB R1, 1(R2)
-	MOVW 16(R4), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R16), F19
-	WORD $0x4e040674 // dup v20.4s, v19.s[0]
-	WORD $0x6e34e57d // fcmge v29.4s, v11.4s, v20.4s
-	WORD $0x6e34e55c // fcmge v28.4s, v10.4s, v20.4s
-	WORD $0x6e34e53b // fcmge v27.4s, v9.4s, v20.4s
-	WORD $0x6e34e516 // fcmge v22.4s, v8.4s, v20.4s
-	FMOVS 24(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e331fbe // and v30.16b, v29.16b, v19.16b
-	WORD $0x4e331f95 // and v21.16b, v28.16b, v19.16b
-	FMOVQ F21, 736(RSP)
-	WORD $0x4ebed57e // fsub v30.4s, v11.4s, v30.4s
-	FMOVQ 736(RSP), F11
-	WORD $0x4eabd555 // fsub v21.4s, v10.4s, v11.4s
-	WORD $0x6eb4e7cb // fcmgt v11.4s, v30.4s, v20.4s
-	WORD $0x6eb4e6aa // fcmgt v10.4s, v21.4s, v20.4s
-	WORD $0x6e7e1e8b // bsl v11.16b, v20.16b, v30.16b
-	WORD $0x6e751e8a // bsl v10.16b, v20.16b, v21.16b
-	WORD $0x4e331f75 // and v21.16b, v27.16b, v19.16b
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
-	WORD $0x4eb3d513 // fsub v19.4s, v8.4s, v19.4s
-	WORD $0x6eb4e6a9 // fcmgt v9.4s, v21.4s, v20.4s
-	WORD $0x6eb4e668 // fcmgt v8.4s, v19.4s, v20.4s
-	WORD $0x6e751e89 // bsl v9.16b, v20.16b, v21.16b
-	WORD $0x6e731e88 // bsl v8.16b, v20.16b, v19.16b
-	FMOVS 28(R16), F19
-	WORD $0x4e040675 // dup v21.4s, v19.s[0]
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F19
-	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
-	WORD $0x4eb464e7 // smax v7.4s, v7.4s, v20.4s
-	WORD $0x4eb464c6 // smax v6.4s, v6.4s, v20.4s
-	FMOVQ F6, 720(RSP)
-	WORD $0x4e331fa6 // and v6.16b, v29.16b, v19.16b
-	WORD $0x4e331f9e // and v30.16b, v28.16b, v19.16b
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	FMOVQ 720(RSP), F6
-	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
-	FMOVQ 416(RSP), F30
-	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 416(RSP)
-	FMOVQ 400(RSP), F30
-	WORD $0x6ebc87de // sub v30.4s, v30.4s, v28.4s
-	FMOVQ F30, 400(RSP)
-	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
-	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
-	WORD $0x4eb464b5 // smax v21.4s, v5.4s, v20.4s
-	WORD $0x4eb46494 // smax v20.4s, v4.4s, v20.4s
-	WORD $0x4e331f65 // and v5.16b, v27.16b, v19.16b
-	WORD $0x4e331ec4 // and v4.16b, v22.16b, v19.16b
-	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-	FMOVQ 384(RSP), F19
-	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
-	FMOVQ F19, 384(RSP)
-	FMOVQ 368(RSP), F19
-	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 368(RSP)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
-	WORD $0x4e341fb4 // and v20.16b, v29.16b, v20.16b
-	WORD $0x4e331f93 // and v19.16b, v28.16b, v19.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
-	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R1
-	MOVB R1, 1(R2)
-	MOVW 32(R4), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R1
-	FMOVS 20(R16), F19
-	WORD $0x4e040674 // dup v20.4s, v19.s[0]
-	WORD $0x6e34e47d // fcmge v29.4s, v3.4s, v20.4s
-	WORD $0x6e34e45c // fcmge v28.4s, v2.4s, v20.4s
-	WORD $0x6e34e43b // fcmge v27.4s, v1.4s, v20.4s
-	WORD $0x6e34e416 // fcmge v22.4s, v0.4s, v20.4s
-	FMOVS 24(R16), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e331fbe // and v30.16b, v29.16b, v19.16b
-	WORD $0x4e331f95 // and v21.16b, v28.16b, v19.16b
-	FMOVQ F21, 704(RSP)
-	WORD $0x4ebed47e // fsub v30.4s, v3.4s, v30.4s
-	FMOVQ 704(RSP), F3
-	WORD $0x4ea3d455 // fsub v21.4s, v2.4s, v3.4s
-	WORD $0x6eb4e7c3 // fcmgt v3.4s, v30.4s, v20.4s
-	WORD $0x6eb4e6a2 // fcmgt v2.4s, v21.4s, v20.4s
-	WORD $0x6e7e1e83 // bsl v3.16b, v20.16b, v30.16b
-	WORD $0x6e751e82 // bsl v2.16b, v20.16b, v21.16b
-	WORD $0x4e331f75 // and v21.16b, v27.16b, v19.16b
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x6eb4e6a1 // fcmgt v1.4s, v21.4s, v20.4s
-	WORD $0x6eb4e660 // fcmgt v0.4s, v19.4s, v20.4s
-	WORD $0x6e751e81 // bsl v1.16b, v20.16b, v21.16b
-	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
-	FMOVS 28(R16), F19
-	WORD $0x4e040675 // dup v21.4s, v19.s[0]
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F19
-	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
-	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
-	WORD $0x4eb4675a // smax v26.4s, v26.4s, v20.4s
-	WORD $0x4eb46739 // smax v25.4s, v25.4s, v20.4s
-	FMOVQ F25, 688(RSP)
-	WORD $0x4e331fb9 // and v25.16b, v29.16b, v19.16b
-	WORD $0x4e331f9e // and v30.16b, v28.16b, v19.16b
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	FMOVQ 688(RSP), F25
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	FMOVQ 352(RSP), F30
-	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 352(RSP)
-	FMOVQ 336(RSP), F30
-	WORD $0x6ebc87de // sub v30.4s, v30.4s, v28.4s
-	FMOVQ F30, 336(RSP)
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x4eb46717 // smax v23.4s, v24.4s, v20.4s
-	WORD $0x4eb466b5 // smax v21.4s, v21.4s, v20.4s
-	WORD $0x4e331f74 // and v20.16b, v27.16b, v19.16b
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4eb4d6f8 // fsub v24.4s, v23.4s, v20.4s
-	WORD $0x4eb3d6b7 // fsub v23.4s, v21.4s, v19.4s
-	FMOVQ 320(RSP), F19
-	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
-	FMOVQ F19, 320(RSP)
-	FMOVQ 304(RSP), F19
-	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 304(RSP)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
-	WORD $0x4e341fb4 // and v20.16b, v29.16b, v20.16b
-	WORD $0x4e331f93 // and v19.16b, v28.16b, v19.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R0
-	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
-	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R0
-	MOVB R0, 1(R1)
-	MOVW 0(R4), R0
-	ADD R0<<2, R11, R0
-	FMOVQ 272(RSP), F20
-	FMOVQ 288(RSP), F19
-	FSTPQ (F19, F20), 0(R0)
-	FMOVQ 240(RSP), F20
-	FMOVQ 256(RSP), F19
-	FSTPQ (F19, F20), 32(R0)
-	MOVW 16(R4), R0
-	ADD R0<<2, R11, R0
-	FMOVQ 192(RSP), F20
-	FMOVQ 208(RSP), F19
-	FSTPQ (F19, F20), 0(R0)
-	FMOVQ 160(RSP), F20
-	FMOVQ 176(RSP), F19
-	FSTPQ (F19, F20), 32(R0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R11, R0
-	FMOVQ 112(RSP), F20
-	FMOVQ 144(RSP), F19
-	FSTPQ (F19, F20), 0(R0)
-	FMOVQ 80(RSP), F20
-	FMOVQ 96(RSP), F19
-	FSTPQ (F19, F20), 32(R0)
-	MOVW 0(R4), R0
-	ADD R0<<2, R9, R0
-	FSTPQ (F18, F17), 0(R0)
-	FSTPQ (F16, F15), 32(R0)
-	MOVW 0(R4), R0
-	ADD R0<<2, R8, R0
-	FMOVQ 1552(RSP), F15
-	FSTPQ (F15, F14), 0(R0)
-	FSTPQ (F13, F12), 32(R0)
-	MOVW 0(R4), R0
-	ADD R0<<2, R7, R0
-	FMOVQ 464(RSP), F13
-	FMOVQ 480(RSP), F12
-	FSTPQ (F12, F13), 0(R0)
-	FMOVQ 432(RSP), F13
-	FMOVQ 448(RSP), F12
-	FSTPQ (F12, F13), 32(R0)
-	MOVW 16(R4), R0
-	ADD R0<<2, R9, R0
-	FSTPQ (F11, F10), 0(R0)
-	FSTPQ (F9, F8), 32(R0)
-	MOVW 16(R4), R0
-	ADD R0<<2, R8, R0
-	FSTPQ (F7, F6), 0(R0)
-	FSTPQ (F5, F4), 32(R0)
-	MOVW 16(R4), R0
-	ADD R0<<2, R7, R0
-	FMOVQ 400(RSP), F5
-	FMOVQ 416(RSP), F4
-	FSTPQ (F4, F5), 0(R0)
-	FMOVQ 368(RSP), F5
-	FMOVQ 384(RSP), F4
-	FSTPQ (F4, F5), 32(R0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R9, R0
-	FSTPQ (F3, F2), 0(R0)
-	FSTPQ (F1, F0), 32(R0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R8, R0
-	FSTPQ (F26, F25), 0(R0)
-	FSTPQ (F24, F23), 32(R0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R7, R0
-	FMOVQ 336(RSP), F1
-	FMOVQ 352(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 304(RSP), F1
-	FMOVQ 320(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	ADD $48, R4, R4
-	ADD $-3, R3, R3
-	CMP $0, R3
-	BGT loop3
-	JMP end1
-end2:
-	MOVD chunks_base+24(FP), R4
-	MOVD chunks_len+32(FP), R3
-loop15:
-	MOVW 0(R4), R0
-	ADD R0<<2, R9, R0
-	FLDPQ 0(R0), (F20, F19)
-	FLDPQ 32(R0), (F18, F17)
-	MOVW 0(R4), R0
-	ADD R0<<2, R8, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 128(RSP)
-	FMOVQ F1, 64(RSP)
-	FLDPQ 32(R0), (F0, F16)
-	FMOVQ F0, 224(RSP)
-	MOVW 0(R4), R0
-	ADD R0<<2, R7, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 960(RSP)
-	FMOVQ F1, 944(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 928(RSP)
-	FMOVQ F1, 912(RSP)
-	MOVW 16(R4), R0
-	ADD R0<<2, R9, R0
-	FLDPQ 0(R0), (F15, F14)
-	FLDPQ 32(R0), (F13, F12)
-	MOVW 16(R4), R0
-	ADD R0<<2, R8, R0
-	FLDPQ 0(R0), (F11, F10)
-	FLDPQ 32(R0), (F9, F8)
-	MOVW 16(R4), R0
-	ADD R0<<2, R7, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 896(RSP)
-	FMOVQ F1, 880(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 864(RSP)
-	FMOVQ F1, 848(RSP)
-	MOVW 32(R4), R0
-	ADD R0<<2, R9, R0
-	FLDPQ 0(R0), (F7, F6)
-	FLDPQ 32(R0), (F5, F4)
-	MOVW 32(R4), R0
-	ADD R0<<2, R8, R0
-	FLDPQ 0(R0), (F3, F2)
-	FLDPQ 32(R0), (F1, F0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R7, R0
-	FLDPQ 0(R0), (F21, F22)
-	FMOVQ F21, 832(RSP)
-	FMOVQ F22, 816(RSP)
-	FLDPQ 32(R0), (F21, F22)
-	FMOVQ F21, 800(RSP)
-	FMOVQ F22, 784(RSP)
-	MOVW 0(R4), R0
-	ADD R0<<2, R11, R0
-	FLDPQ 0(R0), (F21, F22)
-	FMOVQ F21, 672(RSP)
-	FMOVQ F22, 656(RSP)
-	FLDPQ 32(R0), (F21, F22)
-	FMOVQ F21, 640(RSP)
-	FMOVQ F22, 624(RSP)
-	MOVW 0(R4), R0
-	ADD R0<<2, R10, R0
-	FLDPQ 0(R0), (F21, F22)
-	FMOVQ F21, 1536(RSP)
-	FMOVQ F22, 1520(RSP)
-	FLDPQ 32(R0), (F21, F22)
-	FMOVQ F21, 1504(RSP)
-	FMOVQ F22, 1488(RSP)
-	MOVD 32(R14), R1
-	MOVW 4(R4), R0
-	ADD R0, R1, R0
-	VDUP R0, V23.S4
-	FMOVQ 0(R26), F21
-	FMOVQ 16(R26), F22
-	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
-	FMOVQ F21, 1472(RSP)
-	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
-	FMOVQ F21, 1456(RSP)
-	ADD $8, R0, R0
-	VDUP R0, V23.S4
-	FMOVQ 0(R26), F21
-	FMOVQ 16(R26), F22
-	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
-	FMOVQ F21, 1440(RSP)
-	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
-	FMOVQ F21, 1424(RSP)
-	MOVW 16(R4), R0
-	ADD R0<<2, R11, R0
-	FLDPQ 0(R0), (F21, F22)
-	FMOVQ F21, 608(RSP)
-	FMOVQ F22, 592(RSP)
-	FLDPQ 32(R0), (F21, F22)
-	FMOVQ F21, 576(RSP)
-	FMOVQ F22, 560(RSP)
-	MOVW 16(R4), R0
-	ADD R0<<2, R10, R0
-	FLDPQ 0(R0), (F21, F22)
-	FMOVQ F21, 1408(RSP)
-	FMOVQ F22, 1392(RSP)
-	FLDPQ 32(R0), (F21, F22)
-	FMOVQ F21, 1376(RSP)
-	FMOVQ F22, 1360(RSP)
-	MOVD 32(R14), R1
-	MOVW 20(R4), R0
-	ADD R0, R1, R0
-	VDUP R0, V23.S4
-	FMOVQ 0(R26), F21
-	FMOVQ 16(R26), F22
-	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
-	FMOVQ F21, 1344(RSP)
-	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
-	FMOVQ F21, 1328(RSP)
-	ADD $8, R0, R0
-	VDUP R0, V23.S4
-	FMOVQ 0(R26), F21
-	FMOVQ 16(R26), F22
-	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
-	FMOVQ F21, 1312(RSP)
-	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
-	FMOVQ F21, 1296(RSP)
-	MOVW 32(R4), R0
-	ADD R0<<2, R11, R0
-	FLDPQ 0(R0), (F21, F22)
-	FMOVQ F21, 544(RSP)
-	FMOVQ F22, 528(RSP)
-	FLDPQ 32(R0), (F21, F22)
-	FMOVQ F21, 512(RSP)
-	FMOVQ F22, 496(RSP)
-	MOVW 32(R4), R0
-	ADD R0<<2, R10, R0
-	FLDPQ 0(R0), (F21, F22)
-	FMOVQ F21, 1280(RSP)
-	FMOVQ F22, 1264(RSP)
-	FLDPQ 32(R0), (F21, F22)
-	FMOVQ F21, 1248(RSP)
-	FMOVQ F22, 1232(RSP)
-	MOVD 32(R14), R1
-	MOVW 36(R4), R0
-	ADD R0, R1, R0
-	VDUP R0, V23.S4
-	FMOVQ 0(R26), F21
-	FMOVQ 16(R26), F22
-	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
-	FMOVQ F21, 1216(RSP)
-	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
-	FMOVQ F21, 1200(RSP)
-	ADD $8, R0, R0
-	VDUP R0, V23.S4
-	FMOVQ 0(R26), F21
-	FMOVQ 16(R26), F22
-	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
-	FMOVQ F21, 1184(RSP)
-	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
-	FMOVQ F21, 1168(RSP)
-	MOVD R5, R19
-	MOVD first+48(FP), R2
-	MOVD end+56(FP), R0
-	SUB $1, R0, R1
-	MOVBU 128(R15), R0
-	CMP $0, R0
-	CSEL NE, R2, R1, R0
-	MOVD R4, R17
-loop17:
-	ADD $48, R4, R20
-	CMP R20, R17
-	BGE end18
-	MOVW 0(R17), R20
-	ADD R12, R20, R21
-	ADD R21<<2, R7, R20
-	PRFM (R20), PLDL1KEEP
-	ADD R21<<2, R11, R20
-	PRFM (R20), PLDL1KEEP
-	ADD R21<<2, R10, R20
-	PRFM (R20), PLDL1KEEP
-	ADD R21<<2, R9, R20
-	PRFM (R20), PLDL1KEEP
-	ADD R21<<2, R8, R20
-	PRFM (R20), PLDL1KEEP
-	ADD $16, R17, R17
-end18:
-	MOVD 152(R14), R20
-	CMP $0, R20
-	BEQ end19
-	CMP $1, R20
-	BNE end21
-	MOVW 12(R4), R20
-	ADD R20<<2, R19, R20
-	FMOVQ 64(RSP), F22
-	FMOVQ 128(RSP), F21
-	FSTPQ (F21, F22), 0(R20)
-	FMOVQ 224(RSP), F21
-	FSTPQ (F21, F16), 32(R20)
-	MOVW 28(R4), R20
+	FSTPQ (F19, F18), 0(R20)
+	FSTPQ (F17, F16), 32(R20)
+	MOVW 28(R17), R20
 	ADD R20<<2, R19, R20
 	FSTPQ (F11, F10), 0(R20)
 	FSTPQ (F9, F8), 32(R20)
-	MOVW 44(R4), R20
+	MOVW 44(R17), R20
 	ADD R20<<2, R19, R20
 	FSTPQ (F3, F2), 0(R20)
 	FSTPQ (F1, F0), 32(R20)
-	JMP end20
+	JMP end8
+end9:
+	WORD $0x4e925a79 // uzp2 v25.4s, v19.4s, v18.4s
+	WORD $0x4e905a38 // uzp2 v24.4s, v17.4s, v16.4s
+	MOVW 12(R17), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F25, F24), 0(R20)
+	WORD $0x4e8a5979 // uzp2 v25.4s, v11.4s, v10.4s
+	WORD $0x4e885938 // uzp2 v24.4s, v9.4s, v8.4s
+	MOVW 28(R17), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F25, F24), 0(R20)
+	WORD $0x4e825879 // uzp2 v25.4s, v3.4s, v2.4s
+	WORD $0x4e805838 // uzp2 v24.4s, v1.4s, v0.4s
+	MOVW 44(R17), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F25, F24), 0(R20)
+end8:
+end7:
+	FMOVS 0(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e38defc // fmul v28.4s, v23.4s, v24.4s
+	WORD $0x6e38dedb // fmul v27.4s, v22.4s, v24.4s
+	WORD $0x6e38deba // fmul v26.4s, v21.4s, v24.4s
+	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
+	FMOVS 8(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4ebcd71c // fsub v28.4s, v24.4s, v28.4s
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
+	WORD $0x4eb9d719 // fsub v25.4s, v24.4s, v25.4s
+	FMOVQ 320(RSP), F24
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	FMOVQ F24, 1600(RSP)
+	FMOVQ 304(RSP), F24
+	WORD $0x4e38d77e // fadd v30.4s, v27.4s, v24.4s
+	FMOVQ 288(RSP), F24
+	WORD $0x4e38d75d // fadd v29.4s, v26.4s, v24.4s
+	FMOVQ 272(RSP), F24
+	WORD $0x4e38d73c // fadd v28.4s, v25.4s, v24.4s
+	FMOVS 32(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVQ 320(RSP), F25
+	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
+	FMOVQ 304(RSP), F25
+	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	FMOVQ 288(RSP), F25
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	FMOVQ 272(RSP), F31
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	FMOVQ 1104(RSP), F31
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 320(RSP)
+	FMOVQ 1088(RSP), F27
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ F26, 304(RSP)
+	FMOVQ 1072(RSP), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ F25, 288(RSP)
+	FMOVQ 1056(RSP), F25
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 272(RSP)
+	FMOVQ 1600(RSP), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	FMOVS 0(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e38ddfc // fmul v28.4s, v15.4s, v24.4s
+	WORD $0x6e38dddb // fmul v27.4s, v14.4s, v24.4s
+	WORD $0x6e38ddba // fmul v26.4s, v13.4s, v24.4s
+	WORD $0x6e38dd99 // fmul v25.4s, v12.4s, v24.4s
+	FMOVS 8(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4ebcd71c // fsub v28.4s, v24.4s, v28.4s
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
+	WORD $0x4eb9d719 // fsub v25.4s, v24.4s, v25.4s
+	FMOVQ 256(RSP), F24
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	FMOVQ F24, 1584(RSP)
+	FMOVQ 240(RSP), F24
+	WORD $0x4e38d77e // fadd v30.4s, v27.4s, v24.4s
+	FMOVQ 224(RSP), F24
+	WORD $0x4e38d75d // fadd v29.4s, v26.4s, v24.4s
+	FMOVQ 208(RSP), F24
+	WORD $0x4e38d73c // fadd v28.4s, v25.4s, v24.4s
+	FMOVS 32(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVQ 256(RSP), F25
+	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
+	FMOVQ 240(RSP), F25
+	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	FMOVQ 224(RSP), F25
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	FMOVQ 208(RSP), F31
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	FMOVQ 1040(RSP), F31
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 256(RSP)
+	FMOVQ 1024(RSP), F27
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ F26, 240(RSP)
+	FMOVQ 1008(RSP), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ F25, 224(RSP)
+	FMOVQ 992(RSP), F25
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 208(RSP)
+	FMOVQ 1584(RSP), F24
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVS 0(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e38dcfc // fmul v28.4s, v7.4s, v24.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x6e38dcba // fmul v26.4s, v5.4s, v24.4s
+	WORD $0x6e38dc99 // fmul v25.4s, v4.4s, v24.4s
+	FMOVS 8(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4ebcd71c // fsub v28.4s, v24.4s, v28.4s
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
+	WORD $0x4eb9d719 // fsub v25.4s, v24.4s, v25.4s
+	FMOVQ 192(RSP), F24
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	FMOVQ F24, 1568(RSP)
+	FMOVQ 160(RSP), F24
+	WORD $0x4e38d77e // fadd v30.4s, v27.4s, v24.4s
+	FMOVQ 144(RSP), F24
+	WORD $0x4e38d75d // fadd v29.4s, v26.4s, v24.4s
+	FMOVQ 128(RSP), F24
+	WORD $0x4e38d73c // fadd v28.4s, v25.4s, v24.4s
+	FMOVS 32(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVQ 192(RSP), F25
+	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
+	FMOVQ 160(RSP), F25
+	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	FMOVQ 144(RSP), F25
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	FMOVQ 128(RSP), F31
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	FMOVQ 976(RSP), F31
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 192(RSP)
+	FMOVQ 960(RSP), F27
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ F26, 160(RSP)
+	FMOVQ 944(RSP), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ F25, 144(RSP)
+	FMOVQ 928(RSP), F25
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 128(RSP)
+	FMOVQ 1568(RSP), F24
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVS 20(R11), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	WORD $0x6e39e6fe // fcmge v30.4s, v23.4s, v25.4s
+	WORD $0x6e39e6dd // fcmge v29.4s, v22.4s, v25.4s
+	WORD $0x6e39e6bc // fcmge v28.4s, v21.4s, v25.4s
+	WORD $0x6e39e69b // fcmge v27.4s, v20.4s, v25.4s
+	FMOVS 24(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381fba // and v26.16b, v29.16b, v24.16b
+	WORD $0x4ebfd6ff // fsub v31.4s, v23.4s, v31.4s
+	WORD $0x4ebad6da // fsub v26.4s, v22.4s, v26.4s
+	WORD $0x6eb9e7f7 // fcmgt v23.4s, v31.4s, v25.4s
+	WORD $0x6eb9e756 // fcmgt v22.4s, v26.4s, v25.4s
+	WORD $0x6e7f1f37 // bsl v23.16b, v25.16b, v31.16b
+	WORD $0x6e7a1f36 // bsl v22.16b, v25.16b, v26.16b
+	WORD $0x4e381f9a // and v26.16b, v28.16b, v24.16b
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	WORD $0x6eb9e755 // fcmgt v21.4s, v26.4s, v25.4s
+	WORD $0x6eb9e714 // fcmgt v20.4s, v24.4s, v25.4s
+	WORD $0x6e7a1f35 // bsl v21.16b, v25.16b, v26.16b
+	WORD $0x6e781f34 // bsl v20.16b, v25.16b, v24.16b
+	FMOVS 28(R11), F24
+	WORD $0x4e04071a // dup v26.4s, v24.s[0]
+	FMOVQ 64(R26), F25
+	FMOVQ 80(R26), F24
+	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
+	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
+	WORD $0x4eb96673 // smax v19.4s, v19.4s, v25.4s
+	WORD $0x4eb96652 // smax v18.4s, v18.4s, v25.4s
+	FMOVQ F18, 96(RSP)
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381fb2 // and v18.16b, v29.16b, v24.16b
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	FMOVQ 96(RSP), F31
+	WORD $0x4eb2d7f2 // fsub v18.4s, v31.4s, v18.4s
+	FMOVQ 528(RSP), F31
+	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
+	FMOVQ F31, 528(RSP)
+	FMOVQ 512(RSP), F30
+	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
+	FMOVQ F30, 512(RSP)
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
+	WORD $0x4eb9663a // smax v26.4s, v17.4s, v25.4s
+	WORD $0x4eb96619 // smax v25.4s, v16.4s, v25.4s
+	WORD $0x4e381f91 // and v17.16b, v28.16b, v24.16b
+	WORD $0x4e381f70 // and v16.16b, v27.16b, v24.16b
+	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
+	WORD $0x4eb0d730 // fsub v16.4s, v25.4s, v16.4s
+	FMOVQ 496(RSP), F24
+	WORD $0x6ebc8718 // sub v24.4s, v24.4s, v28.4s
+	FMOVQ F24, 496(RSP)
+	FMOVQ 480(RSP), F24
+	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
+	FMOVQ F24, 480(RSP)
+	FMOVS 20(R11), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	WORD $0x6e39e5fe // fcmge v30.4s, v15.4s, v25.4s
+	WORD $0x6e39e5dd // fcmge v29.4s, v14.4s, v25.4s
+	WORD $0x6e39e5bc // fcmge v28.4s, v13.4s, v25.4s
+	WORD $0x6e39e59b // fcmge v27.4s, v12.4s, v25.4s
+	FMOVS 24(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381fba // and v26.16b, v29.16b, v24.16b
+	WORD $0x4ebfd5ff // fsub v31.4s, v15.4s, v31.4s
+	WORD $0x4ebad5da // fsub v26.4s, v14.4s, v26.4s
+	WORD $0x6eb9e7ef // fcmgt v15.4s, v31.4s, v25.4s
+	WORD $0x6eb9e74e // fcmgt v14.4s, v26.4s, v25.4s
+	WORD $0x6e7f1f2f // bsl v15.16b, v25.16b, v31.16b
+	WORD $0x6e7a1f2e // bsl v14.16b, v25.16b, v26.16b
+	WORD $0x4e381f9a // and v26.16b, v28.16b, v24.16b
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4ebad5ba // fsub v26.4s, v13.4s, v26.4s
+	WORD $0x4eb8d598 // fsub v24.4s, v12.4s, v24.4s
+	WORD $0x6eb9e74d // fcmgt v13.4s, v26.4s, v25.4s
+	WORD $0x6eb9e70c // fcmgt v12.4s, v24.4s, v25.4s
+	WORD $0x6e7a1f2d // bsl v13.16b, v25.16b, v26.16b
+	WORD $0x6e781f2c // bsl v12.16b, v25.16b, v24.16b
+	FMOVS 28(R11), F24
+	WORD $0x4e04071a // dup v26.4s, v24.s[0]
+	FMOVQ 64(R26), F25
+	FMOVQ 80(R26), F24
+	WORD $0x6e2bdf4b // fmul v11.4s, v26.4s, v11.4s
+	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
+	WORD $0x4eb9656b // smax v11.4s, v11.4s, v25.4s
+	WORD $0x4eb9654a // smax v10.4s, v10.4s, v25.4s
+	FMOVQ F10, 80(RSP)
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381faa // and v10.16b, v29.16b, v24.16b
+	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
+	FMOVQ 80(RSP), F31
+	WORD $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
+	FMOVQ 464(RSP), F31
+	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
+	FMOVQ F31, 464(RSP)
+	FMOVQ 448(RSP), F30
+	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
+	FMOVQ F30, 448(RSP)
+	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
+	WORD $0x6e28df48 // fmul v8.4s, v26.4s, v8.4s
+	WORD $0x4eb9653a // smax v26.4s, v9.4s, v25.4s
+	WORD $0x4eb96519 // smax v25.4s, v8.4s, v25.4s
+	WORD $0x4e381f89 // and v9.16b, v28.16b, v24.16b
+	WORD $0x4e381f68 // and v8.16b, v27.16b, v24.16b
+	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
+	WORD $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x6ebc8718 // sub v24.4s, v24.4s, v28.4s
+	FMOVQ F24, 432(RSP)
+	FMOVQ 416(RSP), F24
+	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
+	FMOVQ F24, 416(RSP)
+	FMOVS 20(R11), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	WORD $0x6e39e4fe // fcmge v30.4s, v7.4s, v25.4s
+	WORD $0x6e39e4dd // fcmge v29.4s, v6.4s, v25.4s
+	WORD $0x6e39e4bc // fcmge v28.4s, v5.4s, v25.4s
+	WORD $0x6e39e49b // fcmge v27.4s, v4.4s, v25.4s
+	FMOVS 24(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381fba // and v26.16b, v29.16b, v24.16b
+	WORD $0x4ebfd4ff // fsub v31.4s, v7.4s, v31.4s
+	WORD $0x4ebad4da // fsub v26.4s, v6.4s, v26.4s
+	WORD $0x6eb9e7e7 // fcmgt v7.4s, v31.4s, v25.4s
+	WORD $0x6eb9e746 // fcmgt v6.4s, v26.4s, v25.4s
+	WORD $0x6e7f1f27 // bsl v7.16b, v25.16b, v31.16b
+	WORD $0x6e7a1f26 // bsl v6.16b, v25.16b, v26.16b
+	WORD $0x4e381f9a // and v26.16b, v28.16b, v24.16b
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	WORD $0x4eb8d498 // fsub v24.4s, v4.4s, v24.4s
+	WORD $0x6eb9e745 // fcmgt v5.4s, v26.4s, v25.4s
+	WORD $0x6eb9e704 // fcmgt v4.4s, v24.4s, v25.4s
+	WORD $0x6e7a1f25 // bsl v5.16b, v25.16b, v26.16b
+	WORD $0x6e781f24 // bsl v4.16b, v25.16b, v24.16b
+	FMOVS 28(R11), F24
+	WORD $0x4e04071a // dup v26.4s, v24.s[0]
+	FMOVQ 64(R26), F25
+	FMOVQ 80(R26), F24
+	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	WORD $0x4eb96463 // smax v3.4s, v3.4s, v25.4s
+	WORD $0x4eb96442 // smax v2.4s, v2.4s, v25.4s
+	FMOVQ F2, 64(RSP)
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381fa2 // and v2.16b, v29.16b, v24.16b
+	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
+	FMOVQ 64(RSP), F31
+	WORD $0x4ea2d7e2 // fsub v2.4s, v31.4s, v2.4s
+	FMOVQ 400(RSP), F31
+	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
+	FMOVQ F31, 400(RSP)
+	FMOVQ 384(RSP), F30
+	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
+	FMOVQ F30, 384(RSP)
+	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
+	WORD $0x4eb9643a // smax v26.4s, v1.4s, v25.4s
+	WORD $0x4eb96419 // smax v25.4s, v0.4s, v25.4s
+	WORD $0x4e381f81 // and v1.16b, v28.16b, v24.16b
+	WORD $0x4e381f60 // and v0.16b, v27.16b, v24.16b
+	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
+	WORD $0x4ea0d720 // fsub v0.4s, v25.4s, v0.4s
+	FMOVQ 368(RSP), F24
+	WORD $0x6ebc8718 // sub v24.4s, v24.4s, v28.4s
+	FMOVQ F24, 368(RSP)
+	FMOVQ 352(RSP), F24
+	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
+	FMOVQ F24, 352(RSP)
+	ADD R1<<2, R19, R19
+	ADD $1, R15, R15
+	CMP R12, R15
+	BLT loop5
+end4:
+	ADD $48, R17, R12
+	CMP R12, R13
+	BGE end10
+loop11:
+	MOVW 0(R13), R20
+	ADD R7, R20, R21
+	ADD R21<<2, R2, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R6, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R5, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R4, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R3, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $16, R13, R13
+	CMP R12, R13
+	BLT loop11
+end10:
+loop12:
+	MOVD 152(R9), R12
+	CMP $0, R12
+	BEQ end13
+	CMP $1, R12
+	BNE end15
+	MOVW 12(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F19, F18), 0(R12)
+	FSTPQ (F17, F16), 32(R12)
+	MOVW 28(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F11, F10), 0(R12)
+	FSTPQ (F9, F8), 32(R12)
+	MOVW 44(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F3, F2), 0(R12)
+	FSTPQ (F1, F0), 32(R12)
+	JMP end14
+end15:
+	WORD $0x4e925a79 // uzp2 v25.4s, v19.4s, v18.4s
+	WORD $0x4e905a38 // uzp2 v24.4s, v17.4s, v16.4s
+	MOVW 12(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F25, F24), 0(R12)
+	WORD $0x4e8a5979 // uzp2 v25.4s, v11.4s, v10.4s
+	WORD $0x4e885938 // uzp2 v24.4s, v9.4s, v8.4s
+	MOVW 28(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F25, F24), 0(R12)
+	WORD $0x4e825879 // uzp2 v25.4s, v3.4s, v2.4s
+	WORD $0x4e805838 // uzp2 v24.4s, v1.4s, v0.4s
+	MOVW 44(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F25, F24), 0(R12)
+end14:
+end13:
+	FMOVS 0(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e38defc // fmul v28.4s, v23.4s, v24.4s
+	WORD $0x6e38dedb // fmul v27.4s, v22.4s, v24.4s
+	WORD $0x6e38deba // fmul v26.4s, v21.4s, v24.4s
+	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
+	FMOVS 8(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4ebcd71c // fsub v28.4s, v24.4s, v28.4s
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
+	WORD $0x4eb9d719 // fsub v25.4s, v24.4s, v25.4s
+	FMOVQ 320(RSP), F24
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	FMOVQ F24, 1552(RSP)
+	FMOVQ 304(RSP), F24
+	WORD $0x4e38d77e // fadd v30.4s, v27.4s, v24.4s
+	FMOVQ 288(RSP), F24
+	WORD $0x4e38d75d // fadd v29.4s, v26.4s, v24.4s
+	FMOVQ 272(RSP), F24
+	WORD $0x4e38d73c // fadd v28.4s, v25.4s, v24.4s
+	FMOVS 32(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVQ 320(RSP), F25
+	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
+	FMOVQ 304(RSP), F25
+	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	FMOVQ 288(RSP), F25
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	FMOVQ 272(RSP), F31
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	FMOVQ 1104(RSP), F31
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 320(RSP)
+	FMOVQ 1088(RSP), F27
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ F26, 304(RSP)
+	FMOVQ 1072(RSP), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ F25, 288(RSP)
+	FMOVQ 1056(RSP), F25
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 272(RSP)
+	FMOVQ 1552(RSP), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	FMOVS 0(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e38ddfc // fmul v28.4s, v15.4s, v24.4s
+	WORD $0x6e38dddb // fmul v27.4s, v14.4s, v24.4s
+	WORD $0x6e38ddba // fmul v26.4s, v13.4s, v24.4s
+	WORD $0x6e38dd99 // fmul v25.4s, v12.4s, v24.4s
+	FMOVS 8(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4ebcd71c // fsub v28.4s, v24.4s, v28.4s
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
+	WORD $0x4eb9d719 // fsub v25.4s, v24.4s, v25.4s
+	FMOVQ 256(RSP), F24
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	FMOVQ F24, 1536(RSP)
+	FMOVQ 240(RSP), F24
+	WORD $0x4e38d77e // fadd v30.4s, v27.4s, v24.4s
+	FMOVQ 224(RSP), F24
+	WORD $0x4e38d75d // fadd v29.4s, v26.4s, v24.4s
+	FMOVQ 208(RSP), F24
+	WORD $0x4e38d73c // fadd v28.4s, v25.4s, v24.4s
+	FMOVS 32(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVQ 256(RSP), F25
+	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
+	FMOVQ 240(RSP), F25
+	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	FMOVQ 224(RSP), F25
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	FMOVQ 208(RSP), F31
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	FMOVQ 1040(RSP), F31
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 256(RSP)
+	FMOVQ 1024(RSP), F27
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ F26, 240(RSP)
+	FMOVQ 1008(RSP), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ F25, 224(RSP)
+	FMOVQ 992(RSP), F25
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 208(RSP)
+	FMOVQ 1536(RSP), F24
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVS 0(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e38dcfc // fmul v28.4s, v7.4s, v24.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x6e38dcba // fmul v26.4s, v5.4s, v24.4s
+	WORD $0x6e38dc99 // fmul v25.4s, v4.4s, v24.4s
+	FMOVS 8(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4ebcd71c // fsub v28.4s, v24.4s, v28.4s
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
+	WORD $0x4eb9d719 // fsub v25.4s, v24.4s, v25.4s
+	FMOVQ 192(RSP), F24
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	FMOVQ F24, 1520(RSP)
+	FMOVQ 160(RSP), F24
+	WORD $0x4e38d77e // fadd v30.4s, v27.4s, v24.4s
+	FMOVQ 144(RSP), F24
+	WORD $0x4e38d75d // fadd v29.4s, v26.4s, v24.4s
+	FMOVQ 128(RSP), F24
+	WORD $0x4e38d73c // fadd v28.4s, v25.4s, v24.4s
+	FMOVS 32(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVQ 192(RSP), F25
+	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
+	FMOVQ 160(RSP), F25
+	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	FMOVQ 144(RSP), F25
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	FMOVQ 128(RSP), F31
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	FMOVQ 976(RSP), F31
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 192(RSP)
+	FMOVQ 960(RSP), F27
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ F26, 160(RSP)
+	FMOVQ 944(RSP), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ F25, 144(RSP)
+	FMOVQ 928(RSP), F25
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 128(RSP)
+	FMOVQ 1520(RSP), F24
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	MOVBU 264(R10), R12
+	CMP $0, R12
+	BEQ end16
+	FMOVQ 96(R26), F25
+	WORD $0x6eb9e6fb // fcmgt v27.4s, v23.4s, v25.4s
+	WORD $0x6eb9e6d8 // fcmgt v24.4s, v22.4s, v25.4s
+	WORD $0x6e791efb // bsl v27.16b, v23.16b, v25.16b
+	WORD $0x6e791ed8 // bsl v24.16b, v22.16b, v25.16b
+	WORD $0x6ebbe6ba // fcmgt v26.4s, v21.4s, v27.4s
+	WORD $0x6eb8e699 // fcmgt v25.4s, v20.4s, v24.4s
+	WORD $0x6e7b1eba // bsl v26.16b, v21.16b, v27.16b
+	WORD $0x6e781e99 // bsl v25.16b, v20.16b, v24.16b
+	WORD $0x6ebae5fb // fcmgt v27.4s, v15.4s, v26.4s
+	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
+	WORD $0x6e7a1dfb // bsl v27.16b, v15.16b, v26.16b
+	WORD $0x6e791dd8 // bsl v24.16b, v14.16b, v25.16b
+	WORD $0x6ebbe5ba // fcmgt v26.4s, v13.4s, v27.4s
+	WORD $0x6eb8e599 // fcmgt v25.4s, v12.4s, v24.4s
+	WORD $0x6e7b1dba // bsl v26.16b, v13.16b, v27.16b
+	WORD $0x6e781d99 // bsl v25.16b, v12.16b, v24.16b
+	WORD $0x6ebae4fb // fcmgt v27.4s, v7.4s, v26.4s
+	WORD $0x6eb9e4d8 // fcmgt v24.4s, v6.4s, v25.4s
+	WORD $0x6e7a1cfb // bsl v27.16b, v7.16b, v26.16b
+	WORD $0x6e791cd8 // bsl v24.16b, v6.16b, v25.16b
+	WORD $0x6ebbe4ba // fcmgt v26.4s, v5.4s, v27.4s
+	WORD $0x6eb8e499 // fcmgt v25.4s, v4.4s, v24.4s
+	WORD $0x6e7b1cba // bsl v26.16b, v5.16b, v27.16b
+	WORD $0x6e781c99 // bsl v25.16b, v4.16b, v24.16b
+	FMOVS 24(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	FMOVS 20(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e38e75b // fcmge v27.4s, v26.4s, v24.4s
+	WORD $0x6e38e73a // fcmge v26.4s, v25.4s, v24.4s
+	FMOVQ 112(R26), F25
+	FMOVQ 128(R26), F24
+	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eb1bb18 // addv s24, v24.4s
+	FMOVD F24, R12
+	CMP $0, R12
+	BEQ end17
+	MOVD $1, R12
+	MOVB R12, 265(R10)
+end17:
+end16:
+	MOVD 112(R11), R13
+	LSR $3, R8, R12
+	ADD R12<<0, R13, R12
+	MOVW 0(R17), R13
+	LSR $3, R13, R13
+	ADD R13<<0, R12, R20
+	FMOVS 20(R11), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	WORD $0x6e39e6fe // fcmge v30.4s, v23.4s, v25.4s
+	WORD $0x6e39e6dd // fcmge v29.4s, v22.4s, v25.4s
+	WORD $0x6e39e6bc // fcmge v28.4s, v21.4s, v25.4s
+	WORD $0x6e39e69b // fcmge v27.4s, v20.4s, v25.4s
+	FMOVS 24(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381fba // and v26.16b, v29.16b, v24.16b
+	WORD $0x4ebfd6ff // fsub v31.4s, v23.4s, v31.4s
+	WORD $0x4ebad6da // fsub v26.4s, v22.4s, v26.4s
+	WORD $0x6eb9e7f7 // fcmgt v23.4s, v31.4s, v25.4s
+	WORD $0x6eb9e756 // fcmgt v22.4s, v26.4s, v25.4s
+	WORD $0x6e7f1f37 // bsl v23.16b, v25.16b, v31.16b
+	WORD $0x6e7a1f36 // bsl v22.16b, v25.16b, v26.16b
+	WORD $0x4e381f9a // and v26.16b, v28.16b, v24.16b
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	WORD $0x6eb9e755 // fcmgt v21.4s, v26.4s, v25.4s
+	WORD $0x6eb9e714 // fcmgt v20.4s, v24.4s, v25.4s
+	WORD $0x6e7a1f35 // bsl v21.16b, v25.16b, v26.16b
+	WORD $0x6e781f34 // bsl v20.16b, v25.16b, v24.16b
+	FMOVS 28(R11), F24
+	WORD $0x4e04071a // dup v26.4s, v24.s[0]
+	FMOVQ 64(R26), F25
+	FMOVQ 80(R26), F24
+	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
+	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
+	WORD $0x4eb96673 // smax v19.4s, v19.4s, v25.4s
+	WORD $0x4eb96652 // smax v18.4s, v18.4s, v25.4s
+	FMOVQ F18, 48(RSP)
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381fb2 // and v18.16b, v29.16b, v24.16b
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	FMOVQ 48(RSP), F31
+	WORD $0x4eb2d7f2 // fsub v18.4s, v31.4s, v18.4s
+	FMOVQ 528(RSP), F31
+	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
+	FMOVQ F31, 528(RSP)
+	FMOVQ 512(RSP), F31
+	WORD $0x6ebd87ff // sub v31.4s, v31.4s, v29.4s
+	FMOVQ F31, 512(RSP)
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
+	WORD $0x4eb9663a // smax v26.4s, v17.4s, v25.4s
+	WORD $0x4eb96619 // smax v25.4s, v16.4s, v25.4s
+	WORD $0x4e381f91 // and v17.16b, v28.16b, v24.16b
+	WORD $0x4e381f70 // and v16.16b, v27.16b, v24.16b
+	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
+	WORD $0x4eb0d730 // fsub v16.4s, v25.4s, v16.4s
+	FMOVQ 496(RSP), F24
+	WORD $0x6ebc8718 // sub v24.4s, v24.4s, v28.4s
+	FMOVQ F24, 496(RSP)
+	FMOVQ 480(RSP), F24
+	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
+	FMOVQ F24, 480(RSP)
+	FMOVQ 112(R26), F25
+	FMOVQ 128(R26), F24
+	WORD $0x4e391fd9 // and v25.16b, v30.16b, v25.16b
+	WORD $0x4e381fb8 // and v24.16b, v29.16b, v24.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eb1bb18 // addv s24, v24.4s
+	FMOVD F24, R13
+	MOVB R13, 0(R20)
+	FMOVQ 112(R26), F25
+	FMOVQ 128(R26), F24
+	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eb1bb18 // addv s24, v24.4s
+	FMOVD F24, R13
+	MOVB R13, 1(R20)
+	MOVW 16(R17), R13
+	LSR $3, R13, R13
+	ADD R13<<0, R12, R20
+	FMOVS 20(R11), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	WORD $0x6e39e5fe // fcmge v30.4s, v15.4s, v25.4s
+	WORD $0x6e39e5dd // fcmge v29.4s, v14.4s, v25.4s
+	WORD $0x6e39e5bc // fcmge v28.4s, v13.4s, v25.4s
+	WORD $0x6e39e59b // fcmge v27.4s, v12.4s, v25.4s
+	FMOVS 24(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381fba // and v26.16b, v29.16b, v24.16b
+	WORD $0x4ebfd5ff // fsub v31.4s, v15.4s, v31.4s
+	WORD $0x4ebad5da // fsub v26.4s, v14.4s, v26.4s
+	WORD $0x6eb9e7ef // fcmgt v15.4s, v31.4s, v25.4s
+	WORD $0x6eb9e74e // fcmgt v14.4s, v26.4s, v25.4s
+	WORD $0x6e7f1f2f // bsl v15.16b, v25.16b, v31.16b
+	WORD $0x6e7a1f2e // bsl v14.16b, v25.16b, v26.16b
+	WORD $0x4e381f9a // and v26.16b, v28.16b, v24.16b
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4ebad5ba // fsub v26.4s, v13.4s, v26.4s
+	WORD $0x4eb8d598 // fsub v24.4s, v12.4s, v24.4s
+	WORD $0x6eb9e74d // fcmgt v13.4s, v26.4s, v25.4s
+	WORD $0x6eb9e70c // fcmgt v12.4s, v24.4s, v25.4s
+	WORD $0x6e7a1f2d // bsl v13.16b, v25.16b, v26.16b
+	WORD $0x6e781f2c // bsl v12.16b, v25.16b, v24.16b
+	FMOVS 28(R11), F24
+	WORD $0x4e04071a // dup v26.4s, v24.s[0]
+	FMOVQ 64(R26), F25
+	FMOVQ 80(R26), F24
+	WORD $0x6e2bdf4b // fmul v11.4s, v26.4s, v11.4s
+	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
+	WORD $0x4eb9656b // smax v11.4s, v11.4s, v25.4s
+	WORD $0x4eb9654a // smax v10.4s, v10.4s, v25.4s
+	FMOVQ F10, 32(RSP)
+	WORD $0x4e381fdf // and v31.16b, v30.16b, v24.16b
+	WORD $0x4e381faa // and v10.16b, v29.16b, v24.16b
+	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
+	FMOVQ 32(RSP), F31
+	WORD $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
+	FMOVQ 464(RSP), F31
+	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
+	FMOVQ F31, 464(RSP)
+	FMOVQ 448(RSP), F31
+	WORD $0x6ebd87ff // sub v31.4s, v31.4s, v29.4s
+	FMOVQ F31, 448(RSP)
+	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
+	WORD $0x6e28df48 // fmul v8.4s, v26.4s, v8.4s
+	WORD $0x4eb9653a // smax v26.4s, v9.4s, v25.4s
+	WORD $0x4eb96519 // smax v25.4s, v8.4s, v25.4s
+	WORD $0x4e381f89 // and v9.16b, v28.16b, v24.16b
+	WORD $0x4e381f68 // and v8.16b, v27.16b, v24.16b
+	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
+	WORD $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x6ebc8718 // sub v24.4s, v24.4s, v28.4s
+	FMOVQ F24, 432(RSP)
+	FMOVQ 416(RSP), F24
+	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
+	FMOVQ F24, 416(RSP)
+	FMOVQ 112(R26), F25
+	FMOVQ 128(R26), F24
+	WORD $0x4e391fd9 // and v25.16b, v30.16b, v25.16b
+	WORD $0x4e381fb8 // and v24.16b, v29.16b, v24.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eb1bb18 // addv s24, v24.4s
+	FMOVD F24, R13
+	MOVB R13, 0(R20)
+	FMOVQ 112(R26), F25
+	FMOVQ 128(R26), F24
+	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eb1bb18 // addv s24, v24.4s
+	FMOVD F24, R13
+	MOVB R13, 1(R20)
+	MOVW 32(R17), R13
+	LSR $3, R13, R13
+	ADD R13<<0, R12, R13
+	FMOVS 20(R11), F24
+	WORD $0x4e04071d // dup v29.4s, v24.s[0]
+	WORD $0x6e3de4fb // fcmge v27.4s, v7.4s, v29.4s
+	WORD $0x6e3de4da // fcmge v26.4s, v6.4s, v29.4s
+	WORD $0x6e3de4b9 // fcmge v25.4s, v5.4s, v29.4s
+	WORD $0x6e3de498 // fcmge v24.4s, v4.4s, v29.4s
+	FMOVS 24(R11), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x4e3c1f7f // and v31.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f5e // and v30.16b, v26.16b, v28.16b
+	WORD $0x4ebfd4ff // fsub v31.4s, v7.4s, v31.4s
+	WORD $0x4ebed4de // fsub v30.4s, v6.4s, v30.4s
+	WORD $0x6ebde7e7 // fcmgt v7.4s, v31.4s, v29.4s
+	WORD $0x6ebde7c6 // fcmgt v6.4s, v30.4s, v29.4s
+	WORD $0x6e7f1fa7 // bsl v7.16b, v29.16b, v31.16b
+	WORD $0x6e7e1fa6 // bsl v6.16b, v29.16b, v30.16b
+	WORD $0x4e3c1f3e // and v30.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x4ebed4be // fsub v30.4s, v5.4s, v30.4s
+	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
+	WORD $0x6ebde7c5 // fcmgt v5.4s, v30.4s, v29.4s
+	WORD $0x6ebde784 // fcmgt v4.4s, v28.4s, v29.4s
+	WORD $0x6e7e1fa5 // bsl v5.16b, v29.16b, v30.16b
+	WORD $0x6e7c1fa4 // bsl v4.16b, v29.16b, v28.16b
+	FMOVS 28(R11), F28
+	WORD $0x4e04079e // dup v30.4s, v28.s[0]
+	FMOVQ 64(R26), F29
+	FMOVQ 80(R26), F28
+	WORD $0x6e23dfdf // fmul v31.4s, v30.4s, v3.4s
+	WORD $0x6e22dfc3 // fmul v3.4s, v30.4s, v2.4s
+	WORD $0x4ebd67e2 // smax v2.4s, v31.4s, v29.4s
+	FMOVQ F2, 16(RSP)
+	WORD $0x4ebd6462 // smax v2.4s, v3.4s, v29.4s
+	FMOVQ F2, 1504(RSP)
+	WORD $0x4e3c1f7f // and v31.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f42 // and v2.16b, v26.16b, v28.16b
+	FMOVQ 16(RSP), F3
+	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
+	FMOVQ 1504(RSP), F31
+	WORD $0x4ea2d7e2 // fsub v2.4s, v31.4s, v2.4s
+	FMOVQ 400(RSP), F31
+	WORD $0x6ebb87ff // sub v31.4s, v31.4s, v27.4s
+	FMOVQ F31, 400(RSP)
+	FMOVQ 384(RSP), F31
+	WORD $0x6eba87ff // sub v31.4s, v31.4s, v26.4s
+	FMOVQ F31, 384(RSP)
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
+	WORD $0x4ebd643e // smax v30.4s, v1.4s, v29.4s
+	WORD $0x4ebd641d // smax v29.4s, v0.4s, v29.4s
+	WORD $0x4e3c1f21 // and v1.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f00 // and v0.16b, v24.16b, v28.16b
+	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
+	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
+	FMOVQ 368(RSP), F28
+	WORD $0x6eb9879c // sub v28.4s, v28.4s, v25.4s
+	FMOVQ F28, 368(RSP)
+	FMOVQ 352(RSP), F28
+	WORD $0x6eb8879c // sub v28.4s, v28.4s, v24.4s
+	FMOVQ F28, 352(RSP)
+	FMOVQ 112(R26), F29
+	FMOVQ 128(R26), F28
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x4eb1bb5a // addv s26, v26.4s
+	FMOVD F26, R12
+	MOVB R12, 0(R13)
+	FMOVQ 112(R26), F27
+	FMOVQ 128(R26), F26
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eb1bb18 // addv s24, v24.4s
+	FMOVD F24, R12
+	MOVB R12, 1(R13)
+	ADD R1<<2, R19, R19
+	ADD $1, R15, R15
+	CMP R14, R15
+	BLE loop12
+	MOVW 0(R17), R12
+	ADD R12<<2, R6, R12
+	FMOVQ 304(RSP), F25
+	FMOVQ 320(RSP), F24
+	FSTPQ (F24, F25), 0(R12)
+	FMOVQ 272(RSP), F25
+	FMOVQ 288(RSP), F24
+	FSTPQ (F24, F25), 32(R12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R6, R12
+	FMOVQ 240(RSP), F25
+	FMOVQ 256(RSP), F24
+	FSTPQ (F24, F25), 0(R12)
+	FMOVQ 208(RSP), F25
+	FMOVQ 224(RSP), F24
+	FSTPQ (F24, F25), 32(R12)
+	MOVW 32(R17), R12
+	ADD R12<<2, R6, R12
+	FMOVQ 160(RSP), F25
+	FMOVQ 192(RSP), F24
+	FSTPQ (F24, F25), 0(R12)
+	FMOVQ 128(RSP), F25
+	FMOVQ 144(RSP), F24
+	FSTPQ (F24, F25), 32(R12)
+	MOVW 0(R17), R12
+	ADD R12<<2, R4, R12
+	FSTPQ (F23, F22), 0(R12)
+	FSTPQ (F21, F20), 32(R12)
+	MOVW 0(R17), R12
+	ADD R12<<2, R3, R12
+	FSTPQ (F19, F18), 0(R12)
+	FSTPQ (F17, F16), 32(R12)
+	MOVW 0(R17), R12
+	ADD R12<<2, R2, R12
+	FMOVQ 512(RSP), F17
+	FMOVQ 528(RSP), F16
+	FSTPQ (F16, F17), 0(R12)
+	FMOVQ 480(RSP), F17
+	FMOVQ 496(RSP), F16
+	FSTPQ (F16, F17), 32(R12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R4, R12
+	FSTPQ (F15, F14), 0(R12)
+	FSTPQ (F13, F12), 32(R12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R3, R12
+	FSTPQ (F11, F10), 0(R12)
+	FSTPQ (F9, F8), 32(R12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R2, R12
+	FMOVQ 448(RSP), F9
+	FMOVQ 464(RSP), F8
+	FSTPQ (F8, F9), 0(R12)
+	FMOVQ 416(RSP), F9
+	FMOVQ 432(RSP), F8
+	FSTPQ (F8, F9), 32(R12)
+	MOVW 32(R17), R12
+	ADD R12<<2, R4, R12
+	FSTPQ (F7, F6), 0(R12)
+	FSTPQ (F5, F4), 32(R12)
+	MOVW 32(R17), R12
+	ADD R12<<2, R3, R12
+	FSTPQ (F3, F2), 0(R12)
+	FSTPQ (F1, F0), 32(R12)
+	MOVW 32(R17), R12
+	ADD R12<<2, R2, R12
+	FMOVQ 384(RSP), F1
+	FMOVQ 400(RSP), F0
+	FSTPQ (F0, F1), 0(R12)
+	FMOVQ 352(RSP), F1
+	FMOVQ 368(RSP), F0
+	FSTPQ (F0, F1), 32(R12)
+	ADD $48, R17, R17
+	ADD $-3, R16, R16
+	CMP $0, R16
+	BGT loop3
+	JMP end1
+end2:
+	MOVD chunks_base+24(FP), R17
+	MOVD chunks_len+32(FP), R16
+loop18:
+	MOVW 0(R17), R12
+	ADD R12<<2, R4, R12
+	FLDPQ 0(R12), (F20, F19)
+	FLDPQ 32(R12), (F18, F17)
+	MOVW 0(R17), R12
+	ADD R12<<2, R3, R12
+	FLDPQ 0(R12), (F0, F1)
+	FMOVQ F0, 176(RSP)
+	FMOVQ F1, 112(RSP)
+	FLDPQ 32(R12), (F0, F16)
+	FMOVQ F0, 336(RSP)
+	MOVW 0(R17), R12
+	ADD R12<<2, R2, R12
+	FLDPQ 0(R12), (F0, F1)
+	FMOVQ F0, 912(RSP)
+	FMOVQ F1, 896(RSP)
+	FLDPQ 32(R12), (F0, F1)
+	FMOVQ F0, 880(RSP)
+	FMOVQ F1, 864(RSP)
+	MOVW 16(R17), R12
+	ADD R12<<2, R4, R12
+	FLDPQ 0(R12), (F15, F14)
+	FLDPQ 32(R12), (F13, F12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R3, R12
+	FLDPQ 0(R12), (F11, F10)
+	FLDPQ 32(R12), (F9, F8)
+	MOVW 16(R17), R12
+	ADD R12<<2, R2, R12
+	FLDPQ 0(R12), (F0, F1)
+	FMOVQ F0, 848(RSP)
+	FMOVQ F1, 832(RSP)
+	FLDPQ 32(R12), (F0, F1)
+	FMOVQ F0, 816(RSP)
+	FMOVQ F1, 800(RSP)
+	MOVW 32(R17), R12
+	ADD R12<<2, R4, R12
+	FLDPQ 0(R12), (F7, F6)
+	FLDPQ 32(R12), (F5, F4)
+	MOVW 32(R17), R12
+	ADD R12<<2, R3, R12
+	FLDPQ 0(R12), (F3, F2)
+	FLDPQ 32(R12), (F1, F0)
+	MOVW 32(R17), R12
+	ADD R12<<2, R2, R12
+	FLDPQ 0(R12), (F21, F22)
+	FMOVQ F21, 784(RSP)
+	FMOVQ F22, 768(RSP)
+	FLDPQ 32(R12), (F21, F22)
+	FMOVQ F21, 752(RSP)
+	FMOVQ F22, 736(RSP)
+	MOVW 0(R17), R12
+	ADD R12<<2, R6, R12
+	FLDPQ 0(R12), (F21, F22)
+	FMOVQ F21, 720(RSP)
+	FMOVQ F22, 704(RSP)
+	FLDPQ 32(R12), (F21, F22)
+	FMOVQ F21, 688(RSP)
+	FMOVQ F22, 672(RSP)
+	MOVW 0(R17), R12
+	ADD R12<<2, R5, R12
+	FLDPQ 0(R12), (F21, F22)
+	FMOVQ F21, 1488(RSP)
+	FMOVQ F22, 1472(RSP)
+	FLDPQ 32(R12), (F21, F22)
+	FMOVQ F21, 1456(RSP)
+	FMOVQ F22, 1440(RSP)
+	MOVD 32(R9), R13
+	MOVW 4(R17), R12
+	ADD R12, R13, R12
+	VDUP R12, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1424(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1408(RSP)
+	ADD $8, R12, R12
+	VDUP R12, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1392(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1376(RSP)
+	MOVW 16(R17), R12
+	ADD R12<<2, R6, R12
+	FLDPQ 0(R12), (F21, F22)
+	FMOVQ F21, 656(RSP)
+	FMOVQ F22, 640(RSP)
+	FLDPQ 32(R12), (F21, F22)
+	FMOVQ F21, 624(RSP)
+	FMOVQ F22, 608(RSP)
+	MOVW 16(R17), R12
+	ADD R12<<2, R5, R12
+	FLDPQ 0(R12), (F21, F22)
+	FMOVQ F21, 1360(RSP)
+	FMOVQ F22, 1344(RSP)
+	FLDPQ 32(R12), (F21, F22)
+	FMOVQ F21, 1328(RSP)
+	FMOVQ F22, 1312(RSP)
+	MOVD 32(R9), R13
+	MOVW 20(R17), R12
+	ADD R12, R13, R12
+	VDUP R12, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1296(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1280(RSP)
+	ADD $8, R12, R12
+	VDUP R12, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1264(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1248(RSP)
+	MOVW 32(R17), R12
+	ADD R12<<2, R6, R12
+	FLDPQ 0(R12), (F21, F22)
+	FMOVQ F21, 592(RSP)
+	FMOVQ F22, 576(RSP)
+	FLDPQ 32(R12), (F21, F22)
+	FMOVQ F21, 560(RSP)
+	FMOVQ F22, 544(RSP)
+	MOVW 32(R17), R12
+	ADD R12<<2, R5, R12
+	FLDPQ 0(R12), (F21, F22)
+	FMOVQ F21, 1232(RSP)
+	FMOVQ F22, 1216(RSP)
+	FLDPQ 32(R12), (F21, F22)
+	FMOVQ F21, 1200(RSP)
+	FMOVQ F22, 1184(RSP)
+	MOVD 32(R9), R13
+	MOVW 36(R17), R12
+	ADD R12, R13, R12
+	VDUP R12, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1168(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1152(RSP)
+	ADD $8, R12, R12
+	VDUP R12, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1136(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1120(RSP)
+	MOVD R0, R19
+	MOVD first+48(FP), R15
+	MOVD end+56(FP), R12
+	SUB $1, R12, R14
+	MOVD R17, R13
+	ADD $48, R17, R12
+	CMP $0, R15
+	CSEL GT, R12, R13, R13
+	MOVBU 264(R10), R12
+	CMP $0, R12
+	CSEL NE, R15, R14, R12
+	CMP R12, R15
+	BGE end19
+loop20:
+	ADD $48, R17, R20
+	CMP R20, R13
+	BGE end21
+	MOVW 0(R13), R20
+	ADD R7, R20, R21
+	ADD R21<<2, R2, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R6, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R5, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R4, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R3, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $16, R13, R13
 end21:
-	FMOVQ 64(RSP), F22
-	FMOVQ 128(RSP), F21
+	MOVD 152(R9), R20
+	CMP $0, R20
+	BEQ end22
+	CMP $1, R20
+	BNE end24
+	MOVW 12(R17), R20
+	ADD R20<<2, R19, R20
+	FMOVQ 112(RSP), F22
+	FMOVQ 176(RSP), F21
+	FSTPQ (F21, F22), 0(R20)
+	FMOVQ 336(RSP), F21
+	FSTPQ (F21, F16), 32(R20)
+	MOVW 28(R17), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F11, F10), 0(R20)
+	FSTPQ (F9, F8), 32(R20)
+	MOVW 44(R17), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F3, F2), 0(R20)
+	FSTPQ (F1, F0), 32(R20)
+	JMP end23
+end24:
+	FMOVQ 112(RSP), F22
+	FMOVQ 176(RSP), F21
 	WORD $0x4e965ab6 // uzp2 v22.4s, v21.4s, v22.4s
-	FMOVQ 224(RSP), F21
+	FMOVQ 336(RSP), F21
 	WORD $0x4e905ab5 // uzp2 v21.4s, v21.4s, v16.4s
-	MOVW 12(R4), R20
+	MOVW 12(R17), R20
 	ADD R20<<2, R19, R20
 	FSTPQ (F22, F21), 0(R20)
 	WORD $0x4e8a5976 // uzp2 v22.4s, v11.4s, v10.4s
 	WORD $0x4e885935 // uzp2 v21.4s, v9.4s, v8.4s
-	MOVW 28(R4), R20
+	MOVW 28(R17), R20
 	ADD R20<<2, R19, R20
 	FSTPQ (F22, F21), 0(R20)
 	WORD $0x4e825876 // uzp2 v22.4s, v3.4s, v2.4s
 	WORD $0x4e805835 // uzp2 v21.4s, v1.4s, v0.4s
-	MOVW 44(R4), R20
+	MOVW 44(R17), R20
 	ADD R20<<2, R19, R20
 	FSTPQ (F22, F21), 0(R20)
-end20:
-end19:
-	FMOVS 0(R16), F21
+end23:
+end22:
+	FMOVS 0(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
 	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
 	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
 	WORD $0x6e35de36 // fmul v22.4s, v17.4s, v21.4s
-	FMOVS 8(R16), F21
+	FMOVS 8(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
 	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
 	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
 	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
-	FMOVQ 672(RSP), F21
+	FMOVQ 720(RSP), F21
 	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
-	FMOVQ 656(RSP), F21
+	FMOVQ 704(RSP), F21
 	WORD $0x4e35d719 // fadd v25.4s, v24.4s, v21.4s
-	FMOVQ 640(RSP), F21
+	FMOVQ 688(RSP), F21
 	WORD $0x4e35d6f8 // fadd v24.4s, v23.4s, v21.4s
-	FMOVQ 624(RSP), F21
+	FMOVQ 672(RSP), F21
 	WORD $0x4e35d6d7 // fadd v23.4s, v22.4s, v21.4s
-	FMOVS 32(R16), F21
+	FMOVS 32(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVQ 672(RSP), F22
+	FMOVQ 720(RSP), F22
 	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
-	FMOVQ 656(RSP), F22
+	FMOVQ 704(RSP), F22
 	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
-	FMOVQ 640(RSP), F22
+	FMOVQ 688(RSP), F22
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	FMOVQ 624(RSP), F29
+	FMOVQ 672(RSP), F29
 	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	FMOVQ 1536(RSP), F29
+	FMOVQ 1488(RSP), F29
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 672(RSP)
-	FMOVQ 1520(RSP), F28
+	FMOVQ F28, 720(RSP)
+	FMOVQ 1472(RSP), F28
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 656(RSP)
-	FMOVQ 1504(RSP), F27
+	FMOVQ F27, 704(RSP)
+	FMOVQ 1456(RSP), F27
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ F22, 640(RSP)
-	FMOVQ 1488(RSP), F22
+	FMOVQ F22, 688(RSP)
+	FMOVQ 1440(RSP), F22
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 624(RSP)
-	ADD R2<<2, R15, R20
+	FMOVQ F21, 672(RSP)
+	ADD R15<<2, R10, R20
 	FMOVS 24(R20), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVQ 1472(RSP), F22
+	FMOVQ 1424(RSP), F22
 	WORD $0x4eb586dc // add v28.4s, v22.4s, v21.4s
-	FMOVQ 1456(RSP), F22
+	FMOVQ 1408(RSP), F22
 	WORD $0x4eb586db // add v27.4s, v22.4s, v21.4s
-	FMOVQ 1440(RSP), F22
+	FMOVQ 1392(RSP), F22
 	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
-	FMOVQ 1424(RSP), F29
+	FMOVQ 1376(RSP), F29
 	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
 	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
 	WORD $0x6f30077e // ushr v30.4s, v27.4s, #16
@@ -1258,7 +1442,7 @@ end19:
 	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
-	FMOVS 36(R16), F28
+	FMOVS 36(R11), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
@@ -1272,58 +1456,58 @@ end19:
 	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	FMOVS 0(R16), F21
+	FMOVS 0(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
 	WORD $0x6e35ddd8 // fmul v24.4s, v14.4s, v21.4s
 	WORD $0x6e35ddb7 // fmul v23.4s, v13.4s, v21.4s
 	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
-	FMOVS 8(R16), F21
+	FMOVS 8(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
 	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
 	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
 	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
-	FMOVQ 608(RSP), F21
+	FMOVQ 656(RSP), F21
 	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
-	FMOVQ 592(RSP), F21
+	FMOVQ 640(RSP), F21
 	WORD $0x4e35d719 // fadd v25.4s, v24.4s, v21.4s
-	FMOVQ 576(RSP), F21
+	FMOVQ 624(RSP), F21
 	WORD $0x4e35d6f8 // fadd v24.4s, v23.4s, v21.4s
-	FMOVQ 560(RSP), F21
+	FMOVQ 608(RSP), F21
 	WORD $0x4e35d6d7 // fadd v23.4s, v22.4s, v21.4s
-	FMOVS 32(R16), F21
+	FMOVS 32(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVQ 608(RSP), F22
+	FMOVQ 656(RSP), F22
 	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
-	FMOVQ 592(RSP), F22
+	FMOVQ 640(RSP), F22
 	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
-	FMOVQ 576(RSP), F22
+	FMOVQ 624(RSP), F22
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	FMOVQ 560(RSP), F29
+	FMOVQ 608(RSP), F29
 	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	FMOVQ 1408(RSP), F29
+	FMOVQ 1360(RSP), F29
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 608(RSP)
-	FMOVQ 1392(RSP), F28
+	FMOVQ F28, 656(RSP)
+	FMOVQ 1344(RSP), F28
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 592(RSP)
-	FMOVQ 1376(RSP), F27
+	FMOVQ F27, 640(RSP)
+	FMOVQ 1328(RSP), F27
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ F22, 576(RSP)
-	FMOVQ 1360(RSP), F22
+	FMOVQ F22, 624(RSP)
+	FMOVQ 1312(RSP), F22
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 560(RSP)
-	ADD R2<<2, R15, R20
+	FMOVQ F21, 608(RSP)
+	ADD R15<<2, R10, R20
 	FMOVS 24(R20), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVQ 1344(RSP), F22
+	FMOVQ 1296(RSP), F22
 	WORD $0x4eb586dc // add v28.4s, v22.4s, v21.4s
-	FMOVQ 1328(RSP), F22
+	FMOVQ 1280(RSP), F22
 	WORD $0x4eb586db // add v27.4s, v22.4s, v21.4s
-	FMOVQ 1312(RSP), F22
+	FMOVQ 1264(RSP), F22
 	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
-	FMOVQ 1296(RSP), F29
+	FMOVQ 1248(RSP), F29
 	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
 	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
 	WORD $0x6f30077e // ushr v30.4s, v27.4s, #16
@@ -1396,7 +1580,7 @@ end19:
 	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
-	FMOVS 36(R16), F28
+	FMOVS 36(R11), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
@@ -1410,58 +1594,58 @@ end19:
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
 	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVS 0(R16), F21
+	FMOVS 0(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
 	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
 	WORD $0x6e35dcb7 // fmul v23.4s, v5.4s, v21.4s
 	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
-	FMOVS 8(R16), F21
+	FMOVS 8(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
 	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
 	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
 	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
-	FMOVQ 544(RSP), F21
+	FMOVQ 592(RSP), F21
 	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
-	FMOVQ 528(RSP), F21
+	FMOVQ 576(RSP), F21
 	WORD $0x4e35d719 // fadd v25.4s, v24.4s, v21.4s
-	FMOVQ 512(RSP), F21
+	FMOVQ 560(RSP), F21
 	WORD $0x4e35d6f8 // fadd v24.4s, v23.4s, v21.4s
-	FMOVQ 496(RSP), F21
+	FMOVQ 544(RSP), F21
 	WORD $0x4e35d6d7 // fadd v23.4s, v22.4s, v21.4s
-	FMOVS 32(R16), F21
+	FMOVS 32(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVQ 544(RSP), F22
+	FMOVQ 592(RSP), F22
 	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
-	FMOVQ 528(RSP), F22
+	FMOVQ 576(RSP), F22
 	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
-	FMOVQ 512(RSP), F22
+	FMOVQ 560(RSP), F22
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	FMOVQ 496(RSP), F29
+	FMOVQ 544(RSP), F29
 	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	FMOVQ 1280(RSP), F29
+	FMOVQ 1232(RSP), F29
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 544(RSP)
-	FMOVQ 1264(RSP), F28
+	FMOVQ F28, 592(RSP)
+	FMOVQ 1216(RSP), F28
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 528(RSP)
-	FMOVQ 1248(RSP), F27
+	FMOVQ F27, 576(RSP)
+	FMOVQ 1200(RSP), F27
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ F22, 512(RSP)
-	FMOVQ 1232(RSP), F22
+	FMOVQ F22, 560(RSP)
+	FMOVQ 1184(RSP), F22
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 496(RSP)
-	ADD R2<<2, R15, R20
+	FMOVQ F21, 544(RSP)
+	ADD R15<<2, R10, R20
 	FMOVS 24(R20), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVQ 1216(RSP), F22
+	FMOVQ 1168(RSP), F22
 	WORD $0x4eb586dc // add v28.4s, v22.4s, v21.4s
-	FMOVQ 1200(RSP), F22
+	FMOVQ 1152(RSP), F22
 	WORD $0x4eb586db // add v27.4s, v22.4s, v21.4s
-	FMOVQ 1184(RSP), F22
+	FMOVQ 1136(RSP), F22
 	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
-	FMOVQ 1168(RSP), F29
+	FMOVQ 1120(RSP), F29
 	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
 	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
 	WORD $0x6f30077e // ushr v30.4s, v27.4s, #16
@@ -1534,7 +1718,7 @@ end19:
 	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
-	FMOVS 36(R16), F28
+	FMOVS 36(R11), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
@@ -1548,12 +1732,666 @@ end19:
 	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
 	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	CMP R0, R2
-	BLT end22
-	MOVBU 128(R15), R20
-	CMP $0, R20
-	BEQ end23
+	FMOVS 20(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
+	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
+	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
+	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
+	FMOVS 24(R11), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
+	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
+	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
+	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
+	FMOVS 28(R11), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
 	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	FMOVQ 176(RSP), F28
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ 112(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
+	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
+	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
+	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 176(RSP)
+	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
+	FMOVQ F28, 112(RSP)
+	FMOVQ 912(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 912(RSP)
+	FMOVQ 896(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 896(RSP)
+	FMOVQ 336(RSP), F26
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb66757 // smax v23.4s, v26.4s, v22.4s
+	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
+	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	FMOVQ F16, 336(RSP)
+	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
+	FMOVQ 880(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 880(RSP)
+	FMOVQ 864(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 864(RSP)
+	FMOVS 20(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
+	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
+	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
+	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
+	FMOVS 24(R11), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
+	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
+	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
+	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
+	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
+	FMOVS 28(R11), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
+	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
+	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
+	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ 848(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 848(RSP)
+	FMOVQ 832(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 832(RSP)
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
+	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
+	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
+	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
+	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
+	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
+	FMOVQ 816(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 816(RSP)
+	FMOVQ 800(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 800(RSP)
+	FMOVS 20(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
+	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
+	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
+	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
+	FMOVS 24(R11), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
+	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
+	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
+	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	FMOVS 28(R11), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
+	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
+	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
+	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
+	FMOVQ 784(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 784(RSP)
+	FMOVQ 768(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 768(RSP)
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
+	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
+	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
+	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
+	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	FMOVQ 752(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 752(RSP)
+	FMOVQ 736(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 736(RSP)
+	ADD R1<<2, R19, R19
+	ADD $1, R15, R15
+	CMP R12, R15
+	BLT loop20
+end19:
+	ADD $48, R17, R12
+	CMP R12, R13
+	BGE end25
+loop26:
+	MOVW 0(R13), R20
+	ADD R7, R20, R21
+	ADD R21<<2, R2, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R6, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R5, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R4, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R21<<2, R3, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $16, R13, R13
+	CMP R12, R13
+	BLT loop26
+end25:
+loop27:
+	MOVD 152(R9), R12
+	CMP $0, R12
+	BEQ end28
+	CMP $1, R12
+	BNE end30
+	MOVW 12(R17), R12
+	ADD R12<<2, R19, R12
+	FMOVQ 112(RSP), F22
+	FMOVQ 176(RSP), F21
+	FSTPQ (F21, F22), 0(R12)
+	FMOVQ 336(RSP), F21
+	FSTPQ (F21, F16), 32(R12)
+	MOVW 28(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F11, F10), 0(R12)
+	FSTPQ (F9, F8), 32(R12)
+	MOVW 44(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F3, F2), 0(R12)
+	FSTPQ (F1, F0), 32(R12)
+	JMP end29
+end30:
+	FMOVQ 112(RSP), F22
+	FMOVQ 176(RSP), F21
+	WORD $0x4e965ab6 // uzp2 v22.4s, v21.4s, v22.4s
+	FMOVQ 336(RSP), F21
+	WORD $0x4e905ab5 // uzp2 v21.4s, v21.4s, v16.4s
+	MOVW 12(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F22, F21), 0(R12)
+	WORD $0x4e8a5976 // uzp2 v22.4s, v11.4s, v10.4s
+	WORD $0x4e885935 // uzp2 v21.4s, v9.4s, v8.4s
+	MOVW 28(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F22, F21), 0(R12)
+	WORD $0x4e825876 // uzp2 v22.4s, v3.4s, v2.4s
+	WORD $0x4e805835 // uzp2 v21.4s, v1.4s, v0.4s
+	MOVW 44(R17), R12
+	ADD R12<<2, R19, R12
+	FSTPQ (F22, F21), 0(R12)
+end29:
+end28:
+	FMOVS 0(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	WORD $0x6e35de36 // fmul v22.4s, v17.4s, v21.4s
+	FMOVS 8(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
+	FMOVQ 720(RSP), F21
+	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
+	FMOVQ 704(RSP), F21
+	WORD $0x4e35d719 // fadd v25.4s, v24.4s, v21.4s
+	FMOVQ 688(RSP), F21
+	WORD $0x4e35d6f8 // fadd v24.4s, v23.4s, v21.4s
+	FMOVQ 672(RSP), F21
+	WORD $0x4e35d6d7 // fadd v23.4s, v22.4s, v21.4s
+	FMOVS 32(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 720(RSP), F22
+	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
+	FMOVQ 704(RSP), F22
+	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
+	FMOVQ 688(RSP), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 672(RSP), F29
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	FMOVQ 1488(RSP), F29
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 720(RSP)
+	FMOVQ 1472(RSP), F28
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 704(RSP)
+	FMOVQ 1456(RSP), F27
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ F22, 688(RSP)
+	FMOVQ 1440(RSP), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 672(RSP)
+	ADD R15<<2, R10, R12
+	FMOVS 24(R12), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 1424(RSP), F22
+	WORD $0x4eb586dc // add v28.4s, v22.4s, v21.4s
+	FMOVQ 1408(RSP), F22
+	WORD $0x4eb586db // add v27.4s, v22.4s, v21.4s
+	FMOVQ 1392(RSP), F22
+	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
+	FMOVQ 1376(RSP), F29
+	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
+	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
+	WORD $0x6f30077e // ushr v30.4s, v27.4s, #16
+	WORD $0x6e3d1f9d // eor v29.16b, v28.16b, v29.16b
+	WORD $0x6e3e1f7c // eor v28.16b, v27.16b, v30.16b
+	FMOVQ 144(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3307bc // ushr v28.4s, v29.4s, #13
+	WORD $0x6f3307db // ushr v27.4s, v30.4s, #13
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	FMOVQ 160(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3007bc // ushr v28.4s, v29.4s, #16
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	WORD $0x6f3006db // ushr v27.4s, v22.4s, #16
+	WORD $0x6f3006be // ushr v30.4s, v21.4s, #16
+	WORD $0x6e3b1edb // eor v27.16b, v22.16b, v27.16b
+	WORD $0x6e3e1eb6 // eor v22.16b, v21.16b, v30.16b
+	FMOVQ 144(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f330776 // ushr v22.4s, v27.4s, #13
+	WORD $0x6f3307d5 // ushr v21.4s, v30.4s, #13
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fd6 // eor v22.16b, v30.16b, v21.16b
+	FMOVQ 160(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f300776 // ushr v22.4s, v27.4s, #16
+	WORD $0x6f3007d5 // ushr v21.4s, v30.4s, #16
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fdf // eor v31.16b, v30.16b, v21.16b
+	FMOVQ 176(R26), F30
+	WORD $0x4e3e1fb6 // and v22.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f95 // and v21.16b, v28.16b, v30.16b
+	WORD $0x6f3807bd // ushr v29.4s, v29.4s, #8
+	WORD $0x6f38079c // ushr v28.4s, v28.4s, #8
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	WORD $0x4ebd86d6 // add v22.4s, v22.4s, v29.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4e3e1f7d // and v29.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffc // and v28.16b, v31.16b, v30.16b
+	WORD $0x6f38077b // ushr v27.4s, v27.4s, #8
+	WORD $0x6f3807ff // ushr v31.4s, v31.4s, #8
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffe // and v30.16b, v31.16b, v30.16b
+	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
+	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
+	FMOVQ 192(R26), F27
+	WORD $0x4ebb9ede // mul v30.4s, v22.4s, v27.4s
+	WORD $0x4ebb9eb6 // mul v22.4s, v21.4s, v27.4s
+	WORD $0x4ebb9fb5 // mul v21.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9d // mul v29.4s, v28.4s, v27.4s
+	FMOVQ 208(R26), F28
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
+	WORD $0x6ebc86d6 // sub v22.4s, v22.4s, v28.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
+	WORD $0x6ebc86b5 // sub v21.4s, v21.4s, v28.4s
+	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
+	FMOVS 36(R11), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4e3cd6f5 // fadd v21.4s, v23.4s, v28.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVS 0(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
+	WORD $0x6e35ddd8 // fmul v24.4s, v14.4s, v21.4s
+	WORD $0x6e35ddb7 // fmul v23.4s, v13.4s, v21.4s
+	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
+	FMOVS 8(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
+	FMOVQ 656(RSP), F21
+	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
+	FMOVQ 640(RSP), F21
+	WORD $0x4e35d719 // fadd v25.4s, v24.4s, v21.4s
+	FMOVQ 624(RSP), F21
+	WORD $0x4e35d6f8 // fadd v24.4s, v23.4s, v21.4s
+	FMOVQ 608(RSP), F21
+	WORD $0x4e35d6d7 // fadd v23.4s, v22.4s, v21.4s
+	FMOVS 32(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 656(RSP), F22
+	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
+	FMOVQ 640(RSP), F22
+	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
+	FMOVQ 624(RSP), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 608(RSP), F29
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	FMOVQ 1360(RSP), F29
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 656(RSP)
+	FMOVQ 1344(RSP), F28
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 640(RSP)
+	FMOVQ 1328(RSP), F27
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ F22, 624(RSP)
+	FMOVQ 1312(RSP), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 608(RSP)
+	ADD R15<<2, R10, R12
+	FMOVS 24(R12), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 1296(RSP), F22
+	WORD $0x4eb586dc // add v28.4s, v22.4s, v21.4s
+	FMOVQ 1280(RSP), F22
+	WORD $0x4eb586db // add v27.4s, v22.4s, v21.4s
+	FMOVQ 1264(RSP), F22
+	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
+	FMOVQ 1248(RSP), F29
+	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
+	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
+	WORD $0x6f30077e // ushr v30.4s, v27.4s, #16
+	WORD $0x6e3d1f9d // eor v29.16b, v28.16b, v29.16b
+	WORD $0x6e3e1f7c // eor v28.16b, v27.16b, v30.16b
+	FMOVQ 144(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3307bc // ushr v28.4s, v29.4s, #13
+	WORD $0x6f3307db // ushr v27.4s, v30.4s, #13
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	FMOVQ 160(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3007bc // ushr v28.4s, v29.4s, #16
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	WORD $0x6f3006db // ushr v27.4s, v22.4s, #16
+	WORD $0x6f3006be // ushr v30.4s, v21.4s, #16
+	WORD $0x6e3b1edb // eor v27.16b, v22.16b, v27.16b
+	WORD $0x6e3e1eb6 // eor v22.16b, v21.16b, v30.16b
+	FMOVQ 144(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f330776 // ushr v22.4s, v27.4s, #13
+	WORD $0x6f3307d5 // ushr v21.4s, v30.4s, #13
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fd6 // eor v22.16b, v30.16b, v21.16b
+	FMOVQ 160(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f300776 // ushr v22.4s, v27.4s, #16
+	WORD $0x6f3007d5 // ushr v21.4s, v30.4s, #16
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fdf // eor v31.16b, v30.16b, v21.16b
+	FMOVQ 176(R26), F30
+	WORD $0x4e3e1fb6 // and v22.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f95 // and v21.16b, v28.16b, v30.16b
+	WORD $0x6f3807bd // ushr v29.4s, v29.4s, #8
+	WORD $0x6f38079c // ushr v28.4s, v28.4s, #8
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	WORD $0x4ebd86d6 // add v22.4s, v22.4s, v29.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4e3e1f7d // and v29.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffc // and v28.16b, v31.16b, v30.16b
+	WORD $0x6f38077b // ushr v27.4s, v27.4s, #8
+	WORD $0x6f3807ff // ushr v31.4s, v31.4s, #8
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffe // and v30.16b, v31.16b, v30.16b
+	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
+	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
+	FMOVQ 192(R26), F27
+	WORD $0x4ebb9ede // mul v30.4s, v22.4s, v27.4s
+	WORD $0x4ebb9eb6 // mul v22.4s, v21.4s, v27.4s
+	WORD $0x4ebb9fb5 // mul v21.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9d // mul v29.4s, v28.4s, v27.4s
+	FMOVQ 208(R26), F28
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
+	WORD $0x6ebc86d6 // sub v22.4s, v22.4s, v28.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
+	WORD $0x6ebc86b5 // sub v21.4s, v21.4s, v28.4s
+	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
+	FMOVS 36(R11), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4e3cd6f5 // fadd v21.4s, v23.4s, v28.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVS 0(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
+	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
+	WORD $0x6e35dcb7 // fmul v23.4s, v5.4s, v21.4s
+	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
+	FMOVS 8(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
+	FMOVQ 592(RSP), F21
+	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
+	FMOVQ 576(RSP), F21
+	WORD $0x4e35d719 // fadd v25.4s, v24.4s, v21.4s
+	FMOVQ 560(RSP), F21
+	WORD $0x4e35d6f8 // fadd v24.4s, v23.4s, v21.4s
+	FMOVQ 544(RSP), F21
+	WORD $0x4e35d6d7 // fadd v23.4s, v22.4s, v21.4s
+	FMOVS 32(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 592(RSP), F22
+	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
+	FMOVQ 576(RSP), F22
+	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
+	FMOVQ 560(RSP), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 544(RSP), F29
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	FMOVQ 1232(RSP), F29
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 592(RSP)
+	FMOVQ 1216(RSP), F28
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 576(RSP)
+	FMOVQ 1200(RSP), F27
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ F22, 560(RSP)
+	FMOVQ 1184(RSP), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 544(RSP)
+	ADD R15<<2, R10, R12
+	FMOVS 24(R12), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 1168(RSP), F22
+	WORD $0x4eb586dc // add v28.4s, v22.4s, v21.4s
+	FMOVQ 1152(RSP), F22
+	WORD $0x4eb586db // add v27.4s, v22.4s, v21.4s
+	FMOVQ 1136(RSP), F22
+	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
+	FMOVQ 1120(RSP), F29
+	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
+	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
+	WORD $0x6f30077e // ushr v30.4s, v27.4s, #16
+	WORD $0x6e3d1f9d // eor v29.16b, v28.16b, v29.16b
+	WORD $0x6e3e1f7c // eor v28.16b, v27.16b, v30.16b
+	FMOVQ 144(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3307bc // ushr v28.4s, v29.4s, #13
+	WORD $0x6f3307db // ushr v27.4s, v30.4s, #13
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	FMOVQ 160(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3007bc // ushr v28.4s, v29.4s, #16
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	WORD $0x6f3006db // ushr v27.4s, v22.4s, #16
+	WORD $0x6f3006be // ushr v30.4s, v21.4s, #16
+	WORD $0x6e3b1edb // eor v27.16b, v22.16b, v27.16b
+	WORD $0x6e3e1eb6 // eor v22.16b, v21.16b, v30.16b
+	FMOVQ 144(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f330776 // ushr v22.4s, v27.4s, #13
+	WORD $0x6f3307d5 // ushr v21.4s, v30.4s, #13
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fd6 // eor v22.16b, v30.16b, v21.16b
+	FMOVQ 160(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f300776 // ushr v22.4s, v27.4s, #16
+	WORD $0x6f3007d5 // ushr v21.4s, v30.4s, #16
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fdf // eor v31.16b, v30.16b, v21.16b
+	FMOVQ 176(R26), F30
+	WORD $0x4e3e1fb6 // and v22.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f95 // and v21.16b, v28.16b, v30.16b
+	WORD $0x6f3807bd // ushr v29.4s, v29.4s, #8
+	WORD $0x6f38079c // ushr v28.4s, v28.4s, #8
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	WORD $0x4ebd86d6 // add v22.4s, v22.4s, v29.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4e3e1f7d // and v29.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffc // and v28.16b, v31.16b, v30.16b
+	WORD $0x6f38077b // ushr v27.4s, v27.4s, #8
+	WORD $0x6f3807ff // ushr v31.4s, v31.4s, #8
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffe // and v30.16b, v31.16b, v30.16b
+	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
+	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
+	FMOVQ 192(R26), F27
+	WORD $0x4ebb9ede // mul v30.4s, v22.4s, v27.4s
+	WORD $0x4ebb9eb6 // mul v22.4s, v21.4s, v27.4s
+	WORD $0x4ebb9fb5 // mul v21.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9d // mul v29.4s, v28.4s, v27.4s
+	FMOVQ 208(R26), F28
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
+	WORD $0x6ebc86d6 // sub v22.4s, v22.4s, v28.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
+	WORD $0x6ebc86b5 // sub v21.4s, v21.4s, v28.4s
+	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
+	FMOVS 36(R11), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4e3cd6f5 // fadd v21.4s, v23.4s, v28.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	MOVBU 264(R10), R12
+	CMP $0, R12
+	BEQ end31
+	FMOVQ 96(R26), F22
 	WORD $0x6eb6e698 // fcmgt v24.4s, v20.4s, v22.4s
 	WORD $0x6eb6e675 // fcmgt v21.4s, v19.4s, v22.4s
 	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
@@ -1578,37 +2416,40 @@ end19:
 	WORD $0x6eb5e496 // fcmgt v22.4s, v4.4s, v21.4s
 	WORD $0x6e781cb7 // bsl v23.16b, v5.16b, v24.16b
 	WORD $0x6e751c96 // bsl v22.16b, v4.16b, v21.16b
-	FMOVS 24(R16), F21
+	FMOVS 24(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
 	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	FMOVS 20(R16), F21
+	FMOVS 20(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x6e35e6f8 // fcmge v24.4s, v23.4s, v21.4s
 	WORD $0x6e35e6d7 // fcmge v23.4s, v22.4s, v21.4s
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
 	WORD $0x4e361f16 // and v22.16b, v24.16b, v22.16b
 	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R20
-	CMP $0, R20
-	BEQ end24
-	MOVD $1, R20
-	MOVB R20, 129(R15)
-end24:
-end23:
-	CMP R1, R2
-	BEQ last16
-end22:
-	FMOVS 20(R16), F21
+	FMOVD F21, R12
+	CMP $0, R12
+	BEQ end32
+	MOVD $1, R12
+	MOVB R12, 265(R10)
+end32:
+end31:
+	MOVD 112(R11), R13
+	LSR $3, R8, R12
+	ADD R12<<0, R13, R12
+	MOVW 0(R17), R13
+	LSR $3, R13, R13
+	ADD R13<<0, R12, R20
+	FMOVS 20(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
 	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
 	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
 	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
-	FMOVS 24(R16), F22
+	FMOVS 24(R11), F22
 	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
 	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
 	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
@@ -1626,234 +2467,29 @@ end22:
 	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
 	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
 	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
-	FMOVS 28(R16), F21
+	FMOVS 28(R11), F21
 	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	FMOVQ 128(RSP), F28
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	FMOVQ 176(RSP), F28
 	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
-	FMOVQ 64(RSP), F28
+	FMOVQ 112(RSP), F28
 	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
 	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
 	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
 	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
 	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
 	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 128(RSP)
+	FMOVQ F28, 176(RSP)
 	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
-	FMOVQ F28, 64(RSP)
-	FMOVQ 960(RSP), F28
+	FMOVQ F28, 112(RSP)
+	FMOVQ 912(RSP), F28
 	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 960(RSP)
-	FMOVQ 944(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 944(RSP)
-	FMOVQ 224(RSP), F26
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD $0x4eb66757 // smax v23.4s, v26.4s, v22.4s
-	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
-	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
-	FMOVQ F16, 224(RSP)
-	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
-	FMOVQ 928(RSP), F21
-	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 928(RSP)
-	FMOVQ 912(RSP), F21
-	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 912(RSP)
-	FMOVS 20(R16), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
-	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
-	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
-	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
-	FMOVS 24(R16), F22
-	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
-	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
-	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
-	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
-	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
-	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
-	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
-	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
-	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
-	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
-	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
-	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
-	FMOVS 28(R16), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
-	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
-	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
-	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
-	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
-	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
-	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ F28, 912(RSP)
 	FMOVQ 896(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 896(RSP)
-	FMOVQ 880(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 880(RSP)
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
-	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
-	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
-	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
-	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
-	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
-	FMOVQ 864(RSP), F21
-	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 864(RSP)
-	FMOVQ 848(RSP), F21
-	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 848(RSP)
-	FMOVS 20(R16), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
-	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
-	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
-	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
-	FMOVS 24(R16), F22
-	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
-	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
-	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
-	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
-	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
-	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
-	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
-	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
-	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
-	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
-	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
-	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
-	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
-	FMOVS 28(R16), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
-	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
-	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
-	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
-	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
-	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
-	FMOVQ 832(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 832(RSP)
-	FMOVQ 816(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 816(RSP)
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
-	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
-	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
-	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
-	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
-	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
-	FMOVQ 800(RSP), F21
-	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 800(RSP)
-	FMOVQ 784(RSP), F21
-	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 784(RSP)
-	ADD R6<<2, R19, R19
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLE loop17
-last16:
-	ADD $48, R4, R2
-	CMP R2, R17
-	BGE end25
-loop26:
-	MOVW 0(R17), R0
-	ADD R12, R0, R1
-	ADD R1<<2, R7, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R11, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R10, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R9, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R8, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R17, R17
-	CMP R2, R17
-	BLT loop26
-end25:
-	MOVD 112(R16), R1
-	LSR $3, R13, R0
-	ADD R0<<0, R1, R0
-	MOVW 0(R4), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R16), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
-	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
-	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
-	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
-	FMOVS 24(R16), F22
-	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
-	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
-	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
-	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
-	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
-	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
-	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
-	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
-	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
-	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
-	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
-	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
-	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
-	FMOVS 28(R16), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	FMOVQ 128(RSP), F28
-	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
-	FMOVQ 64(RSP), F28
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
-	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
-	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
-	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
-	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 128(RSP)
-	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
-	FMOVQ F28, 64(RSP)
-	FMOVQ 960(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 960(RSP)
-	FMOVQ 944(RSP), F28
 	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
-	FMOVQ F28, 944(RSP)
-	FMOVQ 224(RSP), F28
+	FMOVQ F28, 896(RSP)
+	FMOVQ 336(RSP), F28
 	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
 	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
 	WORD $0x4eb66797 // smax v23.4s, v28.4s, v22.4s
@@ -1861,40 +2497,40 @@ end25:
 	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
-	FMOVQ F16, 224(RSP)
+	FMOVQ F16, 336(RSP)
 	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
-	FMOVQ 928(RSP), F21
+	FMOVQ 880(RSP), F21
 	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 928(RSP)
-	FMOVQ 912(RSP), F21
+	FMOVQ F21, 880(RSP)
+	FMOVQ 864(RSP), F21
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 912(RSP)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
+	FMOVQ F21, 864(RSP)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
+	FMOVD F21, R13
+	MOVB R13, 0(R20)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
 	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R1
-	MOVB R1, 1(R2)
-	MOVW 16(R4), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R16), F21
+	FMOVD F21, R13
+	MOVB R13, 1(R20)
+	MOVW 16(R17), R13
+	LSR $3, R13, R13
+	ADD R13<<0, R12, R20
+	FMOVS 20(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
 	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
 	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
 	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
-	FMOVS 24(R16), F22
+	FMOVS 24(R11), F22
 	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
 	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
 	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
@@ -1912,10 +2548,10 @@ end25:
 	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
 	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
 	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
-	FMOVS 28(R16), F21
+	FMOVS 28(R11), F21
 	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
 	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
 	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
 	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
@@ -1924,12 +2560,12 @@ end25:
 	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
 	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
 	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
-	FMOVQ 896(RSP), F28
+	FMOVQ 848(RSP), F28
 	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 896(RSP)
-	FMOVQ 880(RSP), F28
+	FMOVQ F28, 848(RSP)
+	FMOVQ 832(RSP), F28
 	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
-	FMOVQ F28, 880(RSP)
+	FMOVQ F28, 832(RSP)
 	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
 	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
 	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
@@ -1938,38 +2574,38 @@ end25:
 	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
 	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
 	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
-	FMOVQ 864(RSP), F21
+	FMOVQ 816(RSP), F21
 	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 864(RSP)
-	FMOVQ 848(RSP), F21
+	FMOVQ F21, 816(RSP)
+	FMOVQ 800(RSP), F21
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 848(RSP)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
+	FMOVQ F21, 800(RSP)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
+	FMOVD F21, R13
+	MOVB R13, 0(R20)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
 	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R1
-	MOVB R1, 1(R2)
-	MOVW 32(R4), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R1
-	FMOVS 20(R16), F21
+	FMOVD F21, R13
+	MOVB R13, 1(R20)
+	MOVW 32(R17), R13
+	LSR $3, R13, R13
+	ADD R13<<0, R12, R13
+	FMOVS 20(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
 	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
 	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
 	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
-	FMOVS 24(R16), F22
+	FMOVS 24(R11), F22
 	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
 	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
 	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
@@ -1987,10 +2623,10 @@ end25:
 	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
 	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
 	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
-	FMOVS 28(R16), F21
+	FMOVS 28(R11), F21
 	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
 	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
 	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
@@ -1999,12 +2635,12 @@ end25:
 	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
 	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
 	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
-	FMOVQ 832(RSP), F28
+	FMOVQ 784(RSP), F28
 	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 832(RSP)
-	FMOVQ 816(RSP), F28
+	FMOVQ F28, 784(RSP)
+	FMOVQ 768(RSP), F28
 	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
-	FMOVQ F28, 816(RSP)
+	FMOVQ F28, 768(RSP)
 	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
 	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
 	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
@@ -2013,111 +2649,115 @@ end25:
 	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
 	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
 	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
-	FMOVQ 800(RSP), F21
+	FMOVQ 752(RSP), F21
 	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 800(RSP)
-	FMOVQ 784(RSP), F21
+	FMOVQ F21, 752(RSP)
+	FMOVQ 736(RSP), F21
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 784(RSP)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
+	FMOVQ F21, 736(RSP)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R0
-	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
+	FMOVD F21, R12
+	MOVB R12, 0(R13)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
 	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R0
-	MOVB R0, 1(R1)
-	MOVW 0(R4), R0
-	ADD R0<<2, R11, R0
-	FMOVQ 656(RSP), F22
-	FMOVQ 672(RSP), F21
-	FSTPQ (F21, F22), 0(R0)
-	FMOVQ 624(RSP), F22
-	FMOVQ 640(RSP), F21
-	FSTPQ (F21, F22), 32(R0)
-	MOVW 16(R4), R0
-	ADD R0<<2, R11, R0
-	FMOVQ 592(RSP), F22
-	FMOVQ 608(RSP), F21
-	FSTPQ (F21, F22), 0(R0)
-	FMOVQ 560(RSP), F22
-	FMOVQ 576(RSP), F21
-	FSTPQ (F21, F22), 32(R0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R11, R0
-	FMOVQ 528(RSP), F22
-	FMOVQ 544(RSP), F21
-	FSTPQ (F21, F22), 0(R0)
-	FMOVQ 496(RSP), F22
-	FMOVQ 512(RSP), F21
-	FSTPQ (F21, F22), 32(R0)
-	MOVW 0(R4), R0
-	ADD R0<<2, R9, R0
-	FSTPQ (F20, F19), 0(R0)
-	FSTPQ (F18, F17), 32(R0)
-	MOVW 0(R4), R0
-	ADD R0<<2, R8, R0
-	FMOVQ 64(RSP), F18
-	FMOVQ 128(RSP), F17
-	FSTPQ (F17, F18), 0(R0)
-	FMOVQ 224(RSP), F17
-	FSTPQ (F17, F16), 32(R0)
-	MOVW 0(R4), R0
-	ADD R0<<2, R7, R0
-	FMOVQ 944(RSP), F17
-	FMOVQ 960(RSP), F16
-	FSTPQ (F16, F17), 0(R0)
-	FMOVQ 912(RSP), F17
-	FMOVQ 928(RSP), F16
-	FSTPQ (F16, F17), 32(R0)
-	MOVW 16(R4), R0
-	ADD R0<<2, R9, R0
-	FSTPQ (F15, F14), 0(R0)
-	FSTPQ (F13, F12), 32(R0)
-	MOVW 16(R4), R0
-	ADD R0<<2, R8, R0
-	FSTPQ (F11, F10), 0(R0)
-	FSTPQ (F9, F8), 32(R0)
-	MOVW 16(R4), R0
-	ADD R0<<2, R7, R0
-	FMOVQ 880(RSP), F9
-	FMOVQ 896(RSP), F8
-	FSTPQ (F8, F9), 0(R0)
-	FMOVQ 848(RSP), F9
-	FMOVQ 864(RSP), F8
-	FSTPQ (F8, F9), 32(R0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R9, R0
-	FSTPQ (F7, F6), 0(R0)
-	FSTPQ (F5, F4), 32(R0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R8, R0
-	FSTPQ (F3, F2), 0(R0)
-	FSTPQ (F1, F0), 32(R0)
-	MOVW 32(R4), R0
-	ADD R0<<2, R7, R0
-	FMOVQ 816(RSP), F1
-	FMOVQ 832(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 784(RSP), F1
-	FMOVQ 800(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	ADD $48, R4, R4
-	ADD $-3, R3, R3
-	CMP $0, R3
-	BGT loop15
+	FMOVD F21, R12
+	MOVB R12, 1(R13)
+	ADD R1<<2, R19, R19
+	ADD $1, R15, R15
+	CMP R14, R15
+	BLE loop27
+	MOVW 0(R17), R12
+	ADD R12<<2, R6, R12
+	FMOVQ 704(RSP), F22
+	FMOVQ 720(RSP), F21
+	FSTPQ (F21, F22), 0(R12)
+	FMOVQ 672(RSP), F22
+	FMOVQ 688(RSP), F21
+	FSTPQ (F21, F22), 32(R12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R6, R12
+	FMOVQ 640(RSP), F22
+	FMOVQ 656(RSP), F21
+	FSTPQ (F21, F22), 0(R12)
+	FMOVQ 608(RSP), F22
+	FMOVQ 624(RSP), F21
+	FSTPQ (F21, F22), 32(R12)
+	MOVW 32(R17), R12
+	ADD R12<<2, R6, R12
+	FMOVQ 576(RSP), F22
+	FMOVQ 592(RSP), F21
+	FSTPQ (F21, F22), 0(R12)
+	FMOVQ 544(RSP), F22
+	FMOVQ 560(RSP), F21
+	FSTPQ (F21, F22), 32(R12)
+	MOVW 0(R17), R12
+	ADD R12<<2, R4, R12
+	FSTPQ (F20, F19), 0(R12)
+	FSTPQ (F18, F17), 32(R12)
+	MOVW 0(R17), R12
+	ADD R12<<2, R3, R12
+	FMOVQ 112(RSP), F18
+	FMOVQ 176(RSP), F17
+	FSTPQ (F17, F18), 0(R12)
+	FMOVQ 336(RSP), F17
+	FSTPQ (F17, F16), 32(R12)
+	MOVW 0(R17), R12
+	ADD R12<<2, R2, R12
+	FMOVQ 896(RSP), F17
+	FMOVQ 912(RSP), F16
+	FSTPQ (F16, F17), 0(R12)
+	FMOVQ 864(RSP), F17
+	FMOVQ 880(RSP), F16
+	FSTPQ (F16, F17), 32(R12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R4, R12
+	FSTPQ (F15, F14), 0(R12)
+	FSTPQ (F13, F12), 32(R12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R3, R12
+	FSTPQ (F11, F10), 0(R12)
+	FSTPQ (F9, F8), 32(R12)
+	MOVW 16(R17), R12
+	ADD R12<<2, R2, R12
+	FMOVQ 832(RSP), F9
+	FMOVQ 848(RSP), F8
+	FSTPQ (F8, F9), 0(R12)
+	FMOVQ 800(RSP), F9
+	FMOVQ 816(RSP), F8
+	FSTPQ (F8, F9), 32(R12)
+	MOVW 32(R17), R12
+	ADD R12<<2, R4, R12
+	FSTPQ (F7, F6), 0(R12)
+	FSTPQ (F5, F4), 32(R12)
+	MOVW 32(R17), R12
+	ADD R12<<2, R3, R12
+	FSTPQ (F3, F2), 0(R12)
+	FSTPQ (F1, F0), 32(R12)
+	MOVW 32(R17), R12
+	ADD R12<<2, R2, R12
+	FMOVQ 768(RSP), F1
+	FMOVQ 784(RSP), F0
+	FSTPQ (F0, F1), 0(R12)
+	FMOVQ 736(RSP), F1
+	FMOVQ 752(RSP), F0
+	FSTPQ (F0, F1), 32(R12)
+	ADD $48, R17, R17
+	ADD $-3, R16, R16
+	CMP $0, R16
+	BGT loop18
 end1:
 	RET
 
-TEXT ·stepNeuronsNEON(SB), 0, $1584-72
+TEXT ·stepNeuronsNEON(SB), 0, $1632-72
 	MOVD $literals<>(SB), R26
 	MOVD b+16(FP), R2
 	MOVD 48(R2), R0
@@ -2127,2216 +2767,797 @@ TEXT ·stepNeuronsNEON(SB), 0, $1584-72
 	ORR R0, R1, R0
 	CMP $0, R0
 	BNE end1
-	MOVD c+0(FP), R20
-	MOVD w+8(FP), R19
-	MOVD b+16(FP), R17
-	MOVD 24(R17), R16
-	MOVD 40(R17), R15
-	MOVD 40(R20), R0
-	ADD R16<<2, R0, R14
-	MOVD 64(R20), R0
-	ADD R16<<2, R0, R13
-	MOVD 88(R20), R0
-	ADD R16<<2, R0, R12
-	MOVD 128(R17), R2
-	MOVD 144(R17), R11
-	MOVD 0(R19), R1
-	MOVD first+48(FP), R0
-	MUL R0, R11, R0
-	ADD R0, R2, R0
-	ADD R0<<2, R1, R10
-	MOVD 136(R17), R9
-	MOVD 0(R19), R2
-	MOVD first+48(FP), R0
-	MUL R0, R9, R1
-	MOVD $0, R0
-	ADD R1, R0, R0
-	ADD R0<<2, R2, R8
-	MOVD chunks_base+24(FP), R7
-	MOVD chunks_len+32(FP), R6
-loop2:
-	MOVW 0(R7), R0
-	ADD R0<<2, R14, R0
-	FLDPQ 0(R0), (F9, F8)
-	FLDPQ 32(R0), (F7, F6)
-	MOVW 0(R7), R0
-	ADD R0<<2, R13, R0
-	FLDPQ 0(R0), (F0, F5)
-	FMOVQ F0, 64(RSP)
-	FLDPQ 32(R0), (F0, F4)
-	FMOVQ F0, 176(RSP)
-	MOVW 0(R7), R0
-	ADD R0<<2, R12, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 912(RSP)
-	FMOVQ F1, 896(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 880(RSP)
-	FMOVQ F1, 864(RSP)
-	MOVW 16(R7), R0
-	ADD R0<<2, R14, R0
-	FLDPQ 0(R0), (F3, F2)
-	FLDPQ 32(R0), (F1, F0)
-	MOVW 16(R7), R0
-	ADD R0<<2, R13, R0
-	FLDPQ 0(R0), (F28, F27)
-	FLDPQ 32(R0), (F26, F25)
-	MOVW 16(R7), R0
-	ADD R0<<2, R12, R0
-	FLDPQ 0(R0), (F10, F11)
-	FMOVQ F10, 848(RSP)
-	FMOVQ F11, 832(RSP)
-	FLDPQ 32(R0), (F10, F11)
-	FMOVQ F10, 816(RSP)
-	FMOVQ F11, 800(RSP)
-	MOVW 32(R7), R0
-	ADD R0<<2, R14, R0
-	FLDPQ 0(R0), (F20, F19)
-	FLDPQ 32(R0), (F18, F17)
-	MOVW 32(R7), R0
-	ADD R0<<2, R13, R0
-	FLDPQ 0(R0), (F13, F12)
-	FLDPQ 32(R0), (F11, F10)
-	MOVW 32(R7), R0
-	ADD R0<<2, R12, R0
-	FLDPQ 0(R0), (F14, F15)
-	FMOVQ F14, 688(RSP)
-	FMOVQ F15, 464(RSP)
-	FLDPQ 32(R0), (F14, F15)
-	FMOVQ F14, 448(RSP)
-	FMOVQ F15, 368(RSP)
+	MOVD c+0(FP), R17
+	MOVD w+8(FP), R16
+	MOVD b+16(FP), R15
+	MOVD 24(R15), R14
+	MOVD 40(R15), R13
+	MOVD 40(R17), R0
+	ADD R14<<2, R0, R12
 	MOVD 64(R17), R0
-	ADD R0<<2, R8, R5
-	MOVD 72(R17), R0
-	ADD R0<<2, R8, R4
-	MOVD R10, R22
-	MOVD first+48(FP), R3
-	MOVD end+56(FP), R0
-	SUB $1, R0, R2
-	MOVBU 128(R19), R0
-	CMP $0, R0
-	CSEL NE, R3, R2, R1
-	MOVD R7, R21
-loop4:
-	ADD $48, R7, R0
-	CMP R0, R21
-	BGE end5
-	MOVW 0(R21), R0
-	ADD R15, R0, R23
-	ADD R23<<2, R12, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R23<<2, R14, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R23<<2, R13, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R21, R21
-end5:
-	MOVD 152(R17), R0
-	CMP $0, R0
-	BEQ end6
-	CMP $1, R0
-	BNE end8
-	MOVW 12(R7), R0
-	ADD R0<<2, R22, R0
-	FMOVQ 64(RSP), F14
-	FSTPQ (F14, F5), 0(R0)
-	FMOVQ 176(RSP), F14
-	FSTPQ (F14, F4), 32(R0)
-	MOVW 28(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F28, F27), 0(R0)
-	FSTPQ (F26, F25), 32(R0)
-	MOVW 44(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F13, F12), 0(R0)
-	FSTPQ (F11, F10), 32(R0)
-	JMP end7
-end8:
-	FMOVQ 64(RSP), F14
-	WORD $0x4e8559cf // uzp2 v15.4s, v14.4s, v5.4s
-	FMOVQ 176(RSP), F14
-	WORD $0x4e8459ce // uzp2 v14.4s, v14.4s, v4.4s
-	MOVW 12(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F15, F14), 0(R0)
-	WORD $0x4e9b5b8f // uzp2 v15.4s, v28.4s, v27.4s
-	WORD $0x4e995b4e // uzp2 v14.4s, v26.4s, v25.4s
-	MOVW 28(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F15, F14), 0(R0)
-	WORD $0x4e8c59af // uzp2 v15.4s, v13.4s, v12.4s
-	WORD $0x4e8a596e // uzp2 v14.4s, v11.4s, v10.4s
-	MOVW 44(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F15, F14), 0(R0)
-end7:
-end6:
-	MOVW 8(R7), R0
-	FMOVS 0(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x6e2edd2f // fmul v15.4s, v9.4s, v14.4s
-	WORD $0x6e2edd17 // fmul v23.4s, v8.4s, v14.4s
-	WORD $0x6e2edcf6 // fmul v22.4s, v7.4s, v14.4s
-	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
-	FMOVS 4(R20), F14
-	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
-	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
-	WORD $0x4eb7d60e // fsub v14.4s, v16.4s, v23.4s
-	WORD $0x4eb6d617 // fsub v23.4s, v16.4s, v22.4s
-	WORD $0x4eb5d616 // fsub v22.4s, v16.4s, v21.4s
-	MOVD q+64(FP), R23
-	FMOVS 0(R23), F16
-	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	FMOVS 12(R20), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	ADD R0<<2, R5, R23
-	FLDPQ 0(R23), (F29, F24)
-	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
-	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
-	WORD $0x4ea9d61d // fsub v29.4s, v16.4s, v9.4s
-	WORD $0x4ea8d618 // fsub v24.4s, v16.4s, v8.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	ADD R0<<2, R5, R23
-	FLDPQ 32(R23), (F29, F24)
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4ea7d615 // fsub v21.4s, v16.4s, v7.4s
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	MOVD q+64(FP), R23
-	FMOVS 4(R23), F16
-	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	FMOVS 16(R20), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	ADD R0<<2, R4, R23
-	FLDPQ 0(R23), (F29, F24)
-	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
-	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
-	WORD $0x4ea9d61d // fsub v29.4s, v16.4s, v9.4s
-	WORD $0x4ea8d618 // fsub v24.4s, v16.4s, v8.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	ADD R0<<2, R4, R0
-	FLDPQ 32(R0), (F29, F24)
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4ea7d615 // fsub v21.4s, v16.4s, v7.4s
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	MOVW 24(R7), R0
-	FMOVS 0(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x6e2edc6f // fmul v15.4s, v3.4s, v14.4s
-	WORD $0x6e2edc57 // fmul v23.4s, v2.4s, v14.4s
-	WORD $0x6e2edc36 // fmul v22.4s, v1.4s, v14.4s
-	WORD $0x6e2edc15 // fmul v21.4s, v0.4s, v14.4s
-	FMOVS 4(R20), F14
-	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
-	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
-	WORD $0x4eb7d60e // fsub v14.4s, v16.4s, v23.4s
-	WORD $0x4eb6d617 // fsub v23.4s, v16.4s, v22.4s
-	WORD $0x4eb5d616 // fsub v22.4s, v16.4s, v21.4s
-	MOVD q+64(FP), R23
-	FMOVS 0(R23), F16
-	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	FMOVS 12(R20), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	ADD R0<<2, R5, R23
-	FLDPQ 0(R23), (F29, F24)
-	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
-	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
-	WORD $0x4ea3d61d // fsub v29.4s, v16.4s, v3.4s
-	WORD $0x4ea2d618 // fsub v24.4s, v16.4s, v2.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	ADD R0<<2, R5, R23
-	FLDPQ 32(R23), (F29, F24)
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4ea1d615 // fsub v21.4s, v16.4s, v1.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	MOVD q+64(FP), R23
-	FMOVS 4(R23), F16
-	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	FMOVS 16(R20), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	ADD R0<<2, R4, R23
-	FLDPQ 0(R23), (F29, F24)
-	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
-	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
-	WORD $0x4ea3d61d // fsub v29.4s, v16.4s, v3.4s
-	WORD $0x4ea2d618 // fsub v24.4s, v16.4s, v2.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	ADD R0<<2, R4, R0
-	FLDPQ 32(R0), (F29, F24)
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4ea1d615 // fsub v21.4s, v16.4s, v1.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	MOVW 40(R7), R0
-	FMOVS 0(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x6e2ede8f // fmul v15.4s, v20.4s, v14.4s
-	WORD $0x6e2ede77 // fmul v23.4s, v19.4s, v14.4s
-	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
-	WORD $0x6e2ede35 // fmul v21.4s, v17.4s, v14.4s
-	FMOVS 4(R20), F14
-	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
-	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
-	WORD $0x4eb7d60e // fsub v14.4s, v16.4s, v23.4s
-	WORD $0x4eb6d617 // fsub v23.4s, v16.4s, v22.4s
-	WORD $0x4eb5d616 // fsub v22.4s, v16.4s, v21.4s
-	MOVD q+64(FP), R23
-	FMOVS 0(R23), F16
-	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	FMOVS 12(R20), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	ADD R0<<2, R5, R23
-	FLDPQ 0(R23), (F29, F24)
-	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
-	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
-	WORD $0x4eb4d61d // fsub v29.4s, v16.4s, v20.4s
-	WORD $0x4eb3d618 // fsub v24.4s, v16.4s, v19.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	ADD R0<<2, R5, R23
-	FLDPQ 32(R23), (F29, F24)
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4eb2d615 // fsub v21.4s, v16.4s, v18.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	MOVD q+64(FP), R23
-	FMOVS 4(R23), F16
-	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	FMOVS 16(R20), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	ADD R0<<2, R4, R23
-	FLDPQ 0(R23), (F29, F24)
-	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
-	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
-	WORD $0x4eb4d61d // fsub v29.4s, v16.4s, v20.4s
-	WORD $0x4eb3d618 // fsub v24.4s, v16.4s, v19.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	ADD R0<<2, R4, R0
-	FLDPQ 32(R0), (F29, F24)
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4eb2d615 // fsub v21.4s, v16.4s, v18.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	CMP R1, R3
-	BLT end9
-	MOVBU 128(R19), R0
-	CMP $0, R0
-	BEQ end10
-	FMOVQ 64(R26), F15
-	WORD $0x6eafe535 // fcmgt v21.4s, v9.4s, v15.4s
-	WORD $0x6eafe50e // fcmgt v14.4s, v8.4s, v15.4s
-	WORD $0x6e6f1d35 // bsl v21.16b, v9.16b, v15.16b
-	WORD $0x6e6f1d0e // bsl v14.16b, v8.16b, v15.16b
-	WORD $0x6eb5e4f0 // fcmgt v16.4s, v7.4s, v21.4s
-	WORD $0x6eaee4cf // fcmgt v15.4s, v6.4s, v14.4s
-	WORD $0x6e751cf0 // bsl v16.16b, v7.16b, v21.16b
-	WORD $0x6e6e1ccf // bsl v15.16b, v6.16b, v14.16b
-	WORD $0x6eb0e475 // fcmgt v21.4s, v3.4s, v16.4s
-	WORD $0x6eafe44e // fcmgt v14.4s, v2.4s, v15.4s
-	WORD $0x6e701c75 // bsl v21.16b, v3.16b, v16.16b
-	WORD $0x6e6f1c4e // bsl v14.16b, v2.16b, v15.16b
-	WORD $0x6eb5e430 // fcmgt v16.4s, v1.4s, v21.4s
-	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
-	WORD $0x6e751c30 // bsl v16.16b, v1.16b, v21.16b
-	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
-	WORD $0x6eb0e695 // fcmgt v21.4s, v20.4s, v16.4s
-	WORD $0x6eafe66e // fcmgt v14.4s, v19.4s, v15.4s
-	WORD $0x6e701e95 // bsl v21.16b, v20.16b, v16.16b
-	WORD $0x6e6f1e6e // bsl v14.16b, v19.16b, v15.16b
-	WORD $0x6eb5e650 // fcmgt v16.4s, v18.4s, v21.4s
-	WORD $0x6eaee62f // fcmgt v15.4s, v17.4s, v14.4s
-	WORD $0x6e751e50 // bsl v16.16b, v18.16b, v21.16b
-	WORD $0x6e6e1e2f // bsl v15.16b, v17.16b, v14.16b
-	FMOVS 24(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	FMOVS 20(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x6e2ee615 // fcmge v21.4s, v16.4s, v14.4s
-	WORD $0x6e2ee5f0 // fcmge v16.4s, v15.4s, v14.4s
-	FMOVQ 80(R26), F15
-	FMOVQ 96(R26), F14
-	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
-	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R0
-	CMP $0, R0
-	BEQ end11
-	MOVD $1, R0
-	MOVB R0, 129(R19)
-end11:
-end10:
-	CMP R2, R3
-	BEQ last3
-end9:
-	FMOVS 20(R20), F14
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	WORD $0x6e2fe538 // fcmge v24.4s, v9.4s, v15.4s
-	WORD $0x6e2fe517 // fcmge v23.4s, v8.4s, v15.4s
-	WORD $0x6e2fe4f6 // fcmge v22.4s, v7.4s, v15.4s
-	WORD $0x6e2fe4d5 // fcmge v21.4s, v6.4s, v15.4s
-	FMOVS 24(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
-	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
-	WORD $0x4ebdd53d // fsub v29.4s, v9.4s, v29.4s
-	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
-	WORD $0x6eafe7a9 // fcmgt v9.4s, v29.4s, v15.4s
-	WORD $0x6eafe608 // fcmgt v8.4s, v16.4s, v15.4s
-	WORD $0x6e7d1de9 // bsl v9.16b, v15.16b, v29.16b
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eb0d4f0 // fsub v16.4s, v7.4s, v16.4s
-	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
-	WORD $0x6eafe607 // fcmgt v7.4s, v16.4s, v15.4s
-	WORD $0x6eafe5c6 // fcmgt v6.4s, v14.4s, v15.4s
-	WORD $0x6e701de7 // bsl v7.16b, v15.16b, v16.16b
-	WORD $0x6e6e1de6 // bsl v6.16b, v15.16b, v14.16b
-	FMOVS 28(R20), F14
-	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
-	FMOVQ 112(R26), F15
-	FMOVQ 128(R26), F14
-	FMOVQ 64(RSP), F29
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x4eaf67bf // smax v31.4s, v29.4s, v15.4s
-	WORD $0x4eaf64be // smax v30.4s, v5.4s, v15.4s
-	WORD $0x4e2e1f05 // and v5.16b, v24.16b, v14.16b
-	WORD $0x4e2e1efd // and v29.16b, v23.16b, v14.16b
-	WORD $0x4ea5d7e5 // fsub v5.4s, v31.4s, v5.4s
-	FMOVQ F5, 64(RSP)
-	WORD $0x4ebdd7c5 // fsub v5.4s, v30.4s, v29.4s
-	FMOVQ 912(RSP), F29
-	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
-	FMOVQ F29, 912(RSP)
-	FMOVQ 896(RSP), F24
-	WORD $0x6eb78718 // sub v24.4s, v24.4s, v23.4s
-	FMOVQ F24, 896(RSP)
-	FMOVQ 176(RSP), F23
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x4eaf66f0 // smax v16.4s, v23.4s, v15.4s
-	WORD $0x4eaf648f // smax v15.4s, v4.4s, v15.4s
-	WORD $0x4e2e1ec4 // and v4.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
-	FMOVQ F4, 176(RSP)
-	WORD $0x4eaed5e4 // fsub v4.4s, v15.4s, v14.4s
-	FMOVQ 880(RSP), F14
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 880(RSP)
-	FMOVQ 864(RSP), F14
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 864(RSP)
-	FMOVS 20(R20), F14
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	WORD $0x6e2fe478 // fcmge v24.4s, v3.4s, v15.4s
-	WORD $0x6e2fe457 // fcmge v23.4s, v2.4s, v15.4s
-	WORD $0x6e2fe436 // fcmge v22.4s, v1.4s, v15.4s
-	WORD $0x6e2fe415 // fcmge v21.4s, v0.4s, v15.4s
-	FMOVS 24(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
-	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
-	WORD $0x4ebdd47d // fsub v29.4s, v3.4s, v29.4s
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
-	WORD $0x6eafe7a3 // fcmgt v3.4s, v29.4s, v15.4s
-	WORD $0x6eafe602 // fcmgt v2.4s, v16.4s, v15.4s
-	WORD $0x6e7d1de3 // bsl v3.16b, v15.16b, v29.16b
-	WORD $0x6e701de2 // bsl v2.16b, v15.16b, v16.16b
-	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x6eafe601 // fcmgt v1.4s, v16.4s, v15.4s
-	WORD $0x6eafe5c0 // fcmgt v0.4s, v14.4s, v15.4s
-	WORD $0x6e701de1 // bsl v1.16b, v15.16b, v16.16b
-	WORD $0x6e6e1de0 // bsl v0.16b, v15.16b, v14.16b
-	FMOVS 28(R20), F14
-	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
-	FMOVQ 112(R26), F15
-	FMOVQ 128(R26), F14
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4eaf679e // smax v30.4s, v28.4s, v15.4s
-	WORD $0x4eaf677d // smax v29.4s, v27.4s, v15.4s
-	WORD $0x4e2e1f1c // and v28.16b, v24.16b, v14.16b
-	WORD $0x4e2e1efb // and v27.16b, v23.16b, v14.16b
-	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
-	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
-	FMOVQ 848(RSP), F29
-	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
-	FMOVQ F29, 848(RSP)
-	FMOVQ 832(RSP), F24
-	WORD $0x6eb78718 // sub v24.4s, v24.4s, v23.4s
-	FMOVQ F24, 832(RSP)
-	WORD $0x6e3ade17 // fmul v23.4s, v16.4s, v26.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	WORD $0x4eaf66f7 // smax v23.4s, v23.4s, v15.4s
-	WORD $0x4eaf6610 // smax v16.4s, v16.4s, v15.4s
-	WORD $0x4e2e1ecf // and v15.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eafd6fa // fsub v26.4s, v23.4s, v15.4s
-	WORD $0x4eaed619 // fsub v25.4s, v16.4s, v14.4s
-	FMOVQ 816(RSP), F14
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 816(RSP)
-	FMOVQ 800(RSP), F14
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 800(RSP)
-	FMOVS 20(R20), F14
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	WORD $0x6e2fe698 // fcmge v24.4s, v20.4s, v15.4s
-	WORD $0x6e2fe677 // fcmge v23.4s, v19.4s, v15.4s
-	WORD $0x6e2fe656 // fcmge v22.4s, v18.4s, v15.4s
-	WORD $0x6e2fe635 // fcmge v21.4s, v17.4s, v15.4s
-	FMOVS 24(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
-	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
-	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
-	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
-	WORD $0x6eafe7b4 // fcmgt v20.4s, v29.4s, v15.4s
-	WORD $0x6eafe613 // fcmgt v19.4s, v16.4s, v15.4s
-	WORD $0x6e7d1df4 // bsl v20.16b, v15.16b, v29.16b
-	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
-	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x6eafe612 // fcmgt v18.4s, v16.4s, v15.4s
-	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
-	WORD $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
-	WORD $0x6e6e1df1 // bsl v17.16b, v15.16b, v14.16b
-	FMOVS 28(R20), F14
-	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
-	FMOVQ 112(R26), F15
-	FMOVQ 128(R26), F14
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x4eaf65be // smax v30.4s, v13.4s, v15.4s
-	WORD $0x4eaf659d // smax v29.4s, v12.4s, v15.4s
-	WORD $0x4e2e1f0d // and v13.16b, v24.16b, v14.16b
-	WORD $0x4e2e1eec // and v12.16b, v23.16b, v14.16b
-	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
-	WORD $0x4eacd7ac // fsub v12.4s, v29.4s, v12.4s
-	FMOVQ 688(RSP), F29
-	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
-	FMOVQ F29, 688(RSP)
-	FMOVQ 464(RSP), F24
-	WORD $0x6eb78718 // sub v24.4s, v24.4s, v23.4s
-	FMOVQ F24, 464(RSP)
-	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	WORD $0x4eaf6570 // smax v16.4s, v11.4s, v15.4s
-	WORD $0x4eaf654f // smax v15.4s, v10.4s, v15.4s
-	WORD $0x4e2e1ecb // and v11.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eaa // and v10.16b, v21.16b, v14.16b
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	FMOVQ 448(RSP), F14
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 448(RSP)
-	FMOVQ 368(RSP), F14
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 368(RSP)
-	ADD R9<<2, R5, R5
-	ADD R9<<2, R4, R4
-	ADD R11<<2, R22, R22
-	ADD $1, R3, R3
-	CMP R2, R3
-	BLE loop4
-last3:
-	ADD $48, R7, R2
-	CMP R2, R21
-	BGE end12
-loop13:
-	MOVW 0(R21), R0
-	ADD R15, R0, R1
-	ADD R1<<2, R12, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R14, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R13, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R21, R21
-	CMP R2, R21
-	BLT loop13
-end12:
-	MOVD 112(R20), R1
-	LSR $3, R16, R0
-	ADD R0<<0, R1, R0
-	MOVW 0(R7), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R20), F14
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	WORD $0x6e2fe538 // fcmge v24.4s, v9.4s, v15.4s
-	WORD $0x6e2fe517 // fcmge v23.4s, v8.4s, v15.4s
-	WORD $0x6e2fe4f6 // fcmge v22.4s, v7.4s, v15.4s
-	WORD $0x6e2fe4d5 // fcmge v21.4s, v6.4s, v15.4s
-	FMOVS 24(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
-	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
-	WORD $0x4ebdd53d // fsub v29.4s, v9.4s, v29.4s
-	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
-	WORD $0x6eafe7a9 // fcmgt v9.4s, v29.4s, v15.4s
-	WORD $0x6eafe608 // fcmgt v8.4s, v16.4s, v15.4s
-	WORD $0x6e7d1de9 // bsl v9.16b, v15.16b, v29.16b
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eb0d4f0 // fsub v16.4s, v7.4s, v16.4s
-	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
-	WORD $0x6eafe607 // fcmgt v7.4s, v16.4s, v15.4s
-	WORD $0x6eafe5c6 // fcmgt v6.4s, v14.4s, v15.4s
-	WORD $0x6e701de7 // bsl v7.16b, v15.16b, v16.16b
-	WORD $0x6e6e1de6 // bsl v6.16b, v15.16b, v14.16b
-	FMOVS 28(R20), F14
-	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
-	FMOVQ 112(R26), F15
-	FMOVQ 128(R26), F14
-	FMOVQ 64(RSP), F29
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x4eaf67bf // smax v31.4s, v29.4s, v15.4s
-	WORD $0x4eaf64be // smax v30.4s, v5.4s, v15.4s
-	WORD $0x4e2e1f05 // and v5.16b, v24.16b, v14.16b
-	WORD $0x4e2e1efd // and v29.16b, v23.16b, v14.16b
-	WORD $0x4ea5d7e5 // fsub v5.4s, v31.4s, v5.4s
-	FMOVQ F5, 64(RSP)
-	WORD $0x4ebdd7c5 // fsub v5.4s, v30.4s, v29.4s
-	FMOVQ 912(RSP), F29
-	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
-	FMOVQ F29, 912(RSP)
-	FMOVQ 896(RSP), F29
-	WORD $0x6eb787bd // sub v29.4s, v29.4s, v23.4s
-	FMOVQ F29, 896(RSP)
-	FMOVQ 176(RSP), F29
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x4eaf67b0 // smax v16.4s, v29.4s, v15.4s
-	WORD $0x4eaf648f // smax v15.4s, v4.4s, v15.4s
-	WORD $0x4e2e1ec4 // and v4.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
-	FMOVQ F4, 176(RSP)
-	WORD $0x4eaed5e4 // fsub v4.4s, v15.4s, v14.4s
-	FMOVQ 880(RSP), F14
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 880(RSP)
-	FMOVQ 864(RSP), F14
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 864(RSP)
-	FMOVQ 80(R26), F15
-	FMOVQ 96(R26), F14
-	WORD $0x4e2f1f0f // and v15.16b, v24.16b, v15.16b
-	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F15
-	FMOVQ 96(R26), F14
-	WORD $0x4e2f1ecf // and v15.16b, v22.16b, v15.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R1
-	MOVB R1, 1(R2)
-	MOVW 16(R7), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R20), F14
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	WORD $0x6e2fe478 // fcmge v24.4s, v3.4s, v15.4s
-	WORD $0x6e2fe457 // fcmge v23.4s, v2.4s, v15.4s
-	WORD $0x6e2fe436 // fcmge v22.4s, v1.4s, v15.4s
-	WORD $0x6e2fe415 // fcmge v21.4s, v0.4s, v15.4s
-	FMOVS 24(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
-	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
-	WORD $0x4ebdd47d // fsub v29.4s, v3.4s, v29.4s
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
-	WORD $0x6eafe7a3 // fcmgt v3.4s, v29.4s, v15.4s
-	WORD $0x6eafe602 // fcmgt v2.4s, v16.4s, v15.4s
-	WORD $0x6e7d1de3 // bsl v3.16b, v15.16b, v29.16b
-	WORD $0x6e701de2 // bsl v2.16b, v15.16b, v16.16b
-	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x6eafe601 // fcmgt v1.4s, v16.4s, v15.4s
-	WORD $0x6eafe5c0 // fcmgt v0.4s, v14.4s, v15.4s
-	WORD $0x6e701de1 // bsl v1.16b, v15.16b, v16.16b
-	WORD $0x6e6e1de0 // bsl v0.16b, v15.16b, v14.16b
-	FMOVS 28(R20), F14
-	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
-	FMOVQ 112(R26), F15
-	FMOVQ 128(R26), F14
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4eaf679e // smax v30.4s, v28.4s, v15.4s
-	WORD $0x4eaf677d // smax v29.4s, v27.4s, v15.4s
-	WORD $0x4e2e1f1c // and v28.16b, v24.16b, v14.16b
-	WORD $0x4e2e1efb // and v27.16b, v23.16b, v14.16b
-	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
-	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
-	FMOVQ 848(RSP), F29
-	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
-	FMOVQ F29, 848(RSP)
-	FMOVQ 832(RSP), F29
-	WORD $0x6eb787bd // sub v29.4s, v29.4s, v23.4s
-	FMOVQ F29, 832(RSP)
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	WORD $0x4eaf6759 // smax v25.4s, v26.4s, v15.4s
-	WORD $0x4eaf6610 // smax v16.4s, v16.4s, v15.4s
-	WORD $0x4e2e1ecf // and v15.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eafd73a // fsub v26.4s, v25.4s, v15.4s
-	WORD $0x4eaed619 // fsub v25.4s, v16.4s, v14.4s
-	FMOVQ 816(RSP), F14
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 816(RSP)
-	FMOVQ 800(RSP), F14
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 800(RSP)
-	FMOVQ 80(R26), F15
-	FMOVQ 96(R26), F14
-	WORD $0x4e2f1f0f // and v15.16b, v24.16b, v15.16b
-	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F15
-	FMOVQ 96(R26), F14
-	WORD $0x4e2f1ecf // and v15.16b, v22.16b, v15.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R1
-	MOVB R1, 1(R2)
-	MOVW 32(R7), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R1
-	FMOVS 20(R20), F14
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	WORD $0x6e2fe698 // fcmge v24.4s, v20.4s, v15.4s
-	WORD $0x6e2fe677 // fcmge v23.4s, v19.4s, v15.4s
-	WORD $0x6e2fe656 // fcmge v22.4s, v18.4s, v15.4s
-	WORD $0x6e2fe635 // fcmge v21.4s, v17.4s, v15.4s
-	FMOVS 24(R20), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
-	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
-	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
-	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
-	WORD $0x6eafe7b4 // fcmgt v20.4s, v29.4s, v15.4s
-	WORD $0x6eafe613 // fcmgt v19.4s, v16.4s, v15.4s
-	WORD $0x6e7d1df4 // bsl v20.16b, v15.16b, v29.16b
-	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
-	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x6eafe612 // fcmgt v18.4s, v16.4s, v15.4s
-	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
-	WORD $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
-	WORD $0x6e6e1df1 // bsl v17.16b, v15.16b, v14.16b
-	FMOVS 28(R20), F14
-	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
-	FMOVQ 112(R26), F15
-	FMOVQ 128(R26), F14
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x4eaf65be // smax v30.4s, v13.4s, v15.4s
-	WORD $0x4eaf659d // smax v29.4s, v12.4s, v15.4s
-	WORD $0x4e2e1f0d // and v13.16b, v24.16b, v14.16b
-	WORD $0x4e2e1eec // and v12.16b, v23.16b, v14.16b
-	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
-	WORD $0x4eacd7ac // fsub v12.4s, v29.4s, v12.4s
-	FMOVQ 688(RSP), F29
-	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
-	FMOVQ F29, 688(RSP)
-	FMOVQ 464(RSP), F29
-	WORD $0x6eb787bd // sub v29.4s, v29.4s, v23.4s
-	FMOVQ F29, 464(RSP)
-	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	WORD $0x4eaf6570 // smax v16.4s, v11.4s, v15.4s
-	WORD $0x4eaf654f // smax v15.4s, v10.4s, v15.4s
-	WORD $0x4e2e1ecb // and v11.16b, v22.16b, v14.16b
-	WORD $0x4e2e1eaa // and v10.16b, v21.16b, v14.16b
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	FMOVQ 448(RSP), F14
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 448(RSP)
-	FMOVQ 368(RSP), F14
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 368(RSP)
-	FMOVQ 80(R26), F15
-	FMOVQ 96(R26), F14
-	WORD $0x4e2f1f0f // and v15.16b, v24.16b, v15.16b
-	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R0
-	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F15
-	FMOVQ 96(R26), F14
-	WORD $0x4e2f1ecf // and v15.16b, v22.16b, v15.16b
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R0
-	MOVB R0, 1(R1)
-	MOVW 0(R7), R0
-	ADD R0<<2, R14, R0
-	FSTPQ (F9, F8), 0(R0)
-	FSTPQ (F7, F6), 32(R0)
-	MOVW 0(R7), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 64(RSP), F6
-	FSTPQ (F6, F5), 0(R0)
-	FMOVQ 176(RSP), F5
-	FSTPQ (F5, F4), 32(R0)
-	MOVW 0(R7), R0
-	ADD R0<<2, R12, R0
-	FMOVQ 896(RSP), F5
-	FMOVQ 912(RSP), F4
-	FSTPQ (F4, F5), 0(R0)
-	FMOVQ 864(RSP), F5
-	FMOVQ 880(RSP), F4
-	FSTPQ (F4, F5), 32(R0)
-	MOVW 16(R7), R0
-	ADD R0<<2, R14, R0
-	FSTPQ (F3, F2), 0(R0)
-	FSTPQ (F1, F0), 32(R0)
-	MOVW 16(R7), R0
-	ADD R0<<2, R13, R0
-	FSTPQ (F28, F27), 0(R0)
-	FSTPQ (F26, F25), 32(R0)
-	MOVW 16(R7), R0
-	ADD R0<<2, R12, R0
-	FMOVQ 832(RSP), F1
-	FMOVQ 848(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 800(RSP), F1
-	FMOVQ 816(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	MOVW 32(R7), R0
-	ADD R0<<2, R14, R0
-	FSTPQ (F20, F19), 0(R0)
-	FSTPQ (F18, F17), 32(R0)
-	MOVW 32(R7), R0
-	ADD R0<<2, R13, R0
-	FSTPQ (F13, F12), 0(R0)
-	FSTPQ (F11, F10), 32(R0)
-	MOVW 32(R7), R0
-	ADD R0<<2, R12, R0
-	FMOVQ 464(RSP), F1
-	FMOVQ 688(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 368(RSP), F1
-	FMOVQ 448(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	ADD $48, R7, R7
-	ADD $-3, R6, R6
-	CMP $0, R6
-	BGT loop2
-	RET
-end1:
-	MOVD b+16(FP), R2
-	MOVD 48(R2), R0
-	EOR $2, R0, R1
-	MOVD 56(R2), R0
-	EOR $2, R0, R0
-	ORR R0, R1, R0
-	CMP $0, R0
-	BNE end14
-	MOVD c+0(FP), R21
-	MOVD w+8(FP), R20
-	MOVD b+16(FP), R19
-	MOVD 24(R19), R17
-	MOVD 40(R19), R16
-	MOVD 40(R21), R0
-	ADD R17<<2, R0, R15
-	MOVD 64(R21), R0
-	ADD R17<<2, R0, R14
-	MOVD 88(R21), R0
-	ADD R17<<2, R0, R13
-	MOVD 128(R19), R2
-	MOVD 144(R19), R12
-	MOVD 0(R20), R1
+	ADD R14<<2, R0, R11
+	MOVD 88(R17), R0
+	ADD R14<<2, R0, R10
+	MOVD 128(R15), R2
+	MOVD 144(R15), R9
+	MOVD 0(R16), R1
 	MOVD first+48(FP), R0
-	MUL R0, R12, R0
+	MUL R0, R9, R0
 	ADD R0, R2, R0
-	ADD R0<<2, R1, R11
-	MOVD 136(R19), R10
-	MOVD 0(R20), R2
+	ADD R0<<2, R1, R8
+	MOVD 136(R15), R7
+	MOVD 0(R16), R2
 	MOVD first+48(FP), R0
-	MUL R0, R10, R1
+	MUL R0, R7, R1
 	MOVD $0, R0
 	ADD R1, R0, R0
-	ADD R0<<2, R2, R9
-	MOVD chunks_base+24(FP), R8
-	MOVD chunks_len+32(FP), R7
-loop15:
-	MOVW 0(R8), R0
-	ADD R0<<2, R15, R0
-	FLDPQ 0(R0), (F20, F19)
-	FLDPQ 32(R0), (F18, F17)
-	MOVW 0(R8), R0
-	ADD R0<<2, R14, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 208(RSP)
-	FMOVQ F1, 160(RSP)
-	FLDPQ 32(R0), (F0, F16)
-	FMOVQ F0, 304(RSP)
-	MOVW 0(R8), R0
-	ADD R0<<2, R13, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 1360(RSP)
-	FMOVQ F1, 1312(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 1264(RSP)
-	FMOVQ F1, 1216(RSP)
-	MOVW 16(R8), R0
-	ADD R0<<2, R15, R0
-	FLDPQ 0(R0), (F15, F14)
-	FLDPQ 32(R0), (F13, F12)
-	MOVW 16(R8), R0
-	ADD R0<<2, R14, R0
-	FLDPQ 0(R0), (F11, F10)
-	FLDPQ 32(R0), (F9, F8)
-	MOVW 16(R8), R0
-	ADD R0<<2, R13, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 1168(RSP)
-	FMOVQ F1, 1120(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 1072(RSP)
-	FMOVQ F1, 1008(RSP)
-	MOVW 32(R8), R0
-	ADD R0<<2, R15, R0
-	FLDPQ 0(R0), (F7, F6)
-	FLDPQ 32(R0), (F5, F4)
-	MOVW 32(R8), R0
-	ADD R0<<2, R14, R0
-	FLDPQ 0(R0), (F3, F2)
-	FLDPQ 32(R0), (F1, F0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R13, R0
-	FLDPQ 0(R0), (F21, F22)
-	FMOVQ F21, 960(RSP)
-	FMOVQ F22, 784(RSP)
-	FLDPQ 32(R0), (F21, F22)
-	FMOVQ F21, 736(RSP)
-	FMOVQ F22, 544(RSP)
-	MOVD 64(R19), R0
-	ADD R0<<2, R9, R6
-	MOVD 72(R19), R0
-	ADD R0<<2, R9, R5
-	MOVD 80(R19), R0
-	ADD R0<<2, R9, R4
-	MOVD 88(R19), R0
-	ADD R0<<2, R9, R3
-	MOVD R11, R23
-	MOVD first+48(FP), R2
-	MOVD end+56(FP), R0
-	SUB $1, R0, R1
-	MOVBU 128(R20), R0
-	CMP $0, R0
-	CSEL NE, R2, R1, R0
-	MOVD R8, R22
-loop17:
-	ADD $48, R8, R24
-	CMP R24, R22
-	BGE end18
-	MOVW 0(R22), R24
-	ADD R16, R24, R24
-	ADD R24<<2, R13, R25
-	PRFM (R25), PLDL1KEEP
-	ADD R24<<2, R15, R25
-	PRFM (R25), PLDL1KEEP
-	ADD R24<<2, R14, R24
-	PRFM (R24), PLDL1KEEP
-	ADD $16, R22, R22
-end18:
-	MOVD 152(R19), R24
-	CMP $0, R24
-	BEQ end19
-	CMP $1, R24
-	BNE end21
-	MOVW 12(R8), R24
-	ADD R24<<2, R23, R24
-	FMOVQ 160(RSP), F22
-	FMOVQ 208(RSP), F21
-	FSTPQ (F21, F22), 0(R24)
-	FMOVQ 304(RSP), F21
-	FSTPQ (F21, F16), 32(R24)
-	MOVW 28(R8), R24
-	ADD R24<<2, R23, R24
-	FSTPQ (F11, F10), 0(R24)
-	FSTPQ (F9, F8), 32(R24)
-	MOVW 44(R8), R24
-	ADD R24<<2, R23, R24
-	FSTPQ (F3, F2), 0(R24)
-	FSTPQ (F1, F0), 32(R24)
-	JMP end20
-end21:
-	FMOVQ 160(RSP), F22
-	FMOVQ 208(RSP), F21
-	WORD $0x4e965ab6 // uzp2 v22.4s, v21.4s, v22.4s
-	FMOVQ 304(RSP), F21
-	WORD $0x4e905ab5 // uzp2 v21.4s, v21.4s, v16.4s
-	MOVW 12(R8), R24
-	ADD R24<<2, R23, R24
-	FSTPQ (F22, F21), 0(R24)
-	WORD $0x4e8a5976 // uzp2 v22.4s, v11.4s, v10.4s
-	WORD $0x4e885935 // uzp2 v21.4s, v9.4s, v8.4s
-	MOVW 28(R8), R24
-	ADD R24<<2, R23, R24
-	FSTPQ (F22, F21), 0(R24)
-	WORD $0x4e825876 // uzp2 v22.4s, v3.4s, v2.4s
-	WORD $0x4e805835 // uzp2 v21.4s, v1.4s, v0.4s
-	MOVW 44(R8), R24
-	ADD R24<<2, R23, R24
-	FSTPQ (F22, F21), 0(R24)
-end20:
-end19:
-	MOVW 8(R8), R24
-	FMOVS 0(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
-	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
-	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
-	WORD $0x6e35de36 // fmul v22.4s, v17.4s, v21.4s
-	FMOVS 4(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
-	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
-	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
-	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
-	MOVD q+64(FP), R25
-	FMOVS 0(R25), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	MOVD q+64(FP), R25
-	FMOVS 4(R25), F21
-	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 12(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R6, R25
-	FLDPQ 0(R25), (F27, F26)
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	ADD R24<<2, R5, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4eb4d6bf // fsub v31.4s, v21.4s, v20.4s
-	WORD $0x4eb3d6be // fsub v30.4s, v21.4s, v19.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	ADD R24<<2, R6, R25
-	FLDPQ 32(R25), (F28, F29)
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	ADD R24<<2, R5, R25
-	FLDPQ 32(R25), (F29, F30)
-	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
-	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4eb2d6b6 // fsub v22.4s, v21.4s, v18.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	MOVD q+64(FP), R25
-	FMOVS 8(R25), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	MOVD q+64(FP), R25
-	FMOVS 12(R25), F21
-	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 16(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R4, R25
-	FLDPQ 0(R25), (F29, F28)
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	ADD R24<<2, R3, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eb4d6be // fsub v30.4s, v21.4s, v20.4s
-	WORD $0x4eb3d6bf // fsub v31.4s, v21.4s, v19.4s
-	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
-	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
-	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
-	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
-	ADD R24<<2, R4, R25
-	FLDPQ 32(R25), (F26, F29)
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	ADD R24<<2, R3, R24
-	FLDPQ 32(R24), (F29, F30)
-	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
-	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4eb2d6b6 // fsub v22.4s, v21.4s, v18.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	MOVW 24(R8), R24
-	FMOVS 0(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
-	WORD $0x6e35ddd8 // fmul v24.4s, v14.4s, v21.4s
-	WORD $0x6e35ddb7 // fmul v23.4s, v13.4s, v21.4s
-	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
-	FMOVS 4(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
-	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
-	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
-	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
-	MOVD q+64(FP), R25
-	FMOVS 0(R25), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	MOVD q+64(FP), R25
-	FMOVS 4(R25), F21
-	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 12(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R6, R25
-	FLDPQ 0(R25), (F27, F26)
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	ADD R24<<2, R5, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4eafd6bf // fsub v31.4s, v21.4s, v15.4s
-	WORD $0x4eaed6be // fsub v30.4s, v21.4s, v14.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	ADD R24<<2, R6, R25
-	FLDPQ 32(R25), (F28, F29)
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	ADD R24<<2, R5, R25
-	FLDPQ 32(R25), (F29, F30)
-	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
-	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
-	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
-	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	MOVD q+64(FP), R25
-	FMOVS 8(R25), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	MOVD q+64(FP), R25
-	FMOVS 12(R25), F21
-	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 16(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R4, R25
-	FLDPQ 0(R25), (F29, F28)
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	ADD R24<<2, R3, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eafd6be // fsub v30.4s, v21.4s, v15.4s
-	WORD $0x4eaed6bf // fsub v31.4s, v21.4s, v14.4s
-	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
-	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
-	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
-	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
-	ADD R24<<2, R4, R25
-	FLDPQ 32(R25), (F26, F29)
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	ADD R24<<2, R3, R24
-	FLDPQ 32(R24), (F29, F30)
-	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
-	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
-	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	MOVW 40(R8), R24
-	FMOVS 0(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
-	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
-	WORD $0x6e35dcb7 // fmul v23.4s, v5.4s, v21.4s
-	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
-	FMOVS 4(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
-	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
-	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
-	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
-	MOVD q+64(FP), R25
-	FMOVS 0(R25), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	MOVD q+64(FP), R25
-	FMOVS 4(R25), F21
-	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 12(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R6, R25
-	FLDPQ 0(R25), (F27, F26)
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	ADD R24<<2, R5, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4ea7d6bf // fsub v31.4s, v21.4s, v7.4s
-	WORD $0x4ea6d6be // fsub v30.4s, v21.4s, v6.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	ADD R24<<2, R6, R25
-	FLDPQ 32(R25), (F28, F29)
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	ADD R24<<2, R5, R25
-	FLDPQ 32(R25), (F29, F30)
-	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
-	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
-	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
-	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	MOVD q+64(FP), R25
-	FMOVS 8(R25), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	MOVD q+64(FP), R25
-	FMOVS 12(R25), F21
-	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 16(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R4, R25
-	FLDPQ 0(R25), (F29, F28)
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	ADD R24<<2, R3, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4ea7d6be // fsub v30.4s, v21.4s, v7.4s
-	WORD $0x4ea6d6bf // fsub v31.4s, v21.4s, v6.4s
-	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
-	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
-	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
-	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
-	ADD R24<<2, R4, R25
-	FLDPQ 32(R25), (F26, F29)
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	ADD R24<<2, R3, R24
-	FLDPQ 32(R24), (F29, F30)
-	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
-	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
-	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	CMP R0, R2
-	BLT end22
-	MOVBU 128(R20), R24
-	CMP $0, R24
-	BEQ end23
-	FMOVQ 64(R26), F22
-	WORD $0x6eb6e698 // fcmgt v24.4s, v20.4s, v22.4s
-	WORD $0x6eb6e675 // fcmgt v21.4s, v19.4s, v22.4s
-	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
-	WORD $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
-	WORD $0x6eb8e657 // fcmgt v23.4s, v18.4s, v24.4s
-	WORD $0x6eb5e636 // fcmgt v22.4s, v17.4s, v21.4s
-	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
-	WORD $0x6e751e36 // bsl v22.16b, v17.16b, v21.16b
-	WORD $0x6eb7e5f8 // fcmgt v24.4s, v15.4s, v23.4s
-	WORD $0x6eb6e5d5 // fcmgt v21.4s, v14.4s, v22.4s
-	WORD $0x6e771df8 // bsl v24.16b, v15.16b, v23.16b
-	WORD $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
-	WORD $0x6eb8e5b7 // fcmgt v23.4s, v13.4s, v24.4s
-	WORD $0x6eb5e596 // fcmgt v22.4s, v12.4s, v21.4s
-	WORD $0x6e781db7 // bsl v23.16b, v13.16b, v24.16b
-	WORD $0x6e751d96 // bsl v22.16b, v12.16b, v21.16b
-	WORD $0x6eb7e4f8 // fcmgt v24.4s, v7.4s, v23.4s
-	WORD $0x6eb6e4d5 // fcmgt v21.4s, v6.4s, v22.4s
-	WORD $0x6e771cf8 // bsl v24.16b, v7.16b, v23.16b
-	WORD $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
-	WORD $0x6eb8e4b7 // fcmgt v23.4s, v5.4s, v24.4s
-	WORD $0x6eb5e496 // fcmgt v22.4s, v4.4s, v21.4s
-	WORD $0x6e781cb7 // bsl v23.16b, v5.16b, v24.16b
-	WORD $0x6e751c96 // bsl v22.16b, v4.16b, v21.16b
-	FMOVS 24(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	FMOVS 20(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e6f8 // fcmge v24.4s, v23.4s, v21.4s
-	WORD $0x6e35e6d7 // fcmge v23.4s, v22.4s, v21.4s
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
-	WORD $0x4e361f16 // and v22.16b, v24.16b, v22.16b
-	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R24
-	CMP $0, R24
-	BEQ end24
-	MOVD $1, R24
-	MOVB R24, 129(R20)
-end24:
-end23:
-	CMP R1, R2
-	BEQ last16
-end22:
-	FMOVS 20(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
-	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
-	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
-	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
-	FMOVS 24(R21), F22
-	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
-	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
-	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
-	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
-	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
-	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
-	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
-	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
-	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
-	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
-	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
-	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
-	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
-	FMOVS 28(R21), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	FMOVQ 208(RSP), F28
-	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
-	FMOVQ 160(RSP), F28
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
-	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
-	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
-	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
-	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 208(RSP)
-	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
-	FMOVQ F28, 160(RSP)
-	FMOVQ 1360(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 1360(RSP)
-	FMOVQ 1312(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1312(RSP)
-	FMOVQ 304(RSP), F26
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD $0x4eb66757 // smax v23.4s, v26.4s, v22.4s
-	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
-	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
-	FMOVQ F16, 304(RSP)
-	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
-	FMOVQ 1264(RSP), F21
-	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 1264(RSP)
-	FMOVQ 1216(RSP), F21
-	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 1216(RSP)
-	FMOVS 20(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
-	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
-	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
-	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
-	FMOVS 24(R21), F22
-	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
-	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
-	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
-	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
-	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
-	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
-	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
-	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
-	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
-	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
-	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
-	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
-	FMOVS 28(R21), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
-	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
-	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
-	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
-	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
-	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
-	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
-	FMOVQ 1168(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 1168(RSP)
-	FMOVQ 1120(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1120(RSP)
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
-	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
-	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
-	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
-	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
-	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
-	FMOVQ 1072(RSP), F21
-	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 1072(RSP)
-	FMOVQ 1008(RSP), F21
-	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 1008(RSP)
-	FMOVS 20(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
-	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
-	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
-	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
-	FMOVS 24(R21), F22
-	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
-	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
-	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
-	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
-	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
-	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
-	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
-	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
-	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
-	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
-	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
-	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
-	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
-	FMOVS 28(R21), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
-	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
-	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
-	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
-	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
-	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
-	FMOVQ 960(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 960(RSP)
-	FMOVQ 784(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 784(RSP)
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
-	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
-	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
-	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
-	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
-	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
-	FMOVQ 736(RSP), F21
-	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 736(RSP)
-	FMOVQ 544(RSP), F21
-	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 544(RSP)
-	ADD R10<<2, R6, R6
-	ADD R10<<2, R5, R5
-	ADD R10<<2, R4, R4
-	ADD R10<<2, R3, R3
-	ADD R12<<2, R23, R23
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLE loop17
-last16:
-	ADD $48, R8, R2
-	CMP R2, R22
-	BGE end25
-loop26:
-	MOVW 0(R22), R0
-	ADD R16, R0, R1
-	ADD R1<<2, R13, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R15, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R14, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R22, R22
-	CMP R2, R22
-	BLT loop26
-end25:
-	MOVD 112(R21), R1
-	LSR $3, R17, R0
-	ADD R0<<0, R1, R0
-	MOVW 0(R8), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
-	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
-	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
-	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
-	FMOVS 24(R21), F22
-	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
-	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
-	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
-	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
-	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
-	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
-	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
-	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
-	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
-	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
-	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
-	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
-	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
-	FMOVS 28(R21), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	FMOVQ 208(RSP), F28
-	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
-	FMOVQ 160(RSP), F28
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
-	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
-	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
-	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
-	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 208(RSP)
-	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
-	FMOVQ F28, 160(RSP)
-	FMOVQ 1360(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 1360(RSP)
-	FMOVQ 1312(RSP), F28
-	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
-	FMOVQ F28, 1312(RSP)
-	FMOVQ 304(RSP), F28
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD $0x4eb66797 // smax v23.4s, v28.4s, v22.4s
-	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
-	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
-	FMOVQ F16, 304(RSP)
-	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
-	FMOVQ 1264(RSP), F21
-	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 1264(RSP)
-	FMOVQ 1216(RSP), F21
-	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 1216(RSP)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
-	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
-	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R1
-	MOVB R1, 1(R2)
-	MOVW 16(R8), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
-	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
-	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
-	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
-	FMOVS 24(R21), F22
-	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
-	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
-	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
-	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
-	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
-	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
-	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
-	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
-	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
-	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
-	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
-	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
-	FMOVS 28(R21), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
-	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
-	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
-	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
-	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
-	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
-	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
-	FMOVQ 1168(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 1168(RSP)
-	FMOVQ 1120(RSP), F28
-	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
-	FMOVQ F28, 1120(RSP)
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
-	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
-	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
-	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
-	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
-	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
-	FMOVQ 1072(RSP), F21
-	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 1072(RSP)
-	FMOVQ 1008(RSP), F21
-	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 1008(RSP)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
-	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
-	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R1
-	MOVB R1, 1(R2)
-	MOVW 32(R8), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R1
-	FMOVS 20(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
-	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
-	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
-	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
-	FMOVS 24(R21), F22
-	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
-	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
-	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
-	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
-	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
-	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
-	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
-	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
-	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
-	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
-	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
-	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
-	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
-	FMOVS 28(R21), F21
-	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
-	FMOVQ 112(R26), F22
-	FMOVQ 128(R26), F21
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
-	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
-	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
-	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
-	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
-	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
-	FMOVQ 960(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 960(RSP)
-	FMOVQ 784(RSP), F28
-	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
-	FMOVQ F28, 784(RSP)
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
-	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
-	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
-	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
-	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
-	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
-	FMOVQ 736(RSP), F21
-	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
-	FMOVQ F21, 736(RSP)
-	FMOVQ 544(RSP), F21
-	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 544(RSP)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
-	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
-	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R0
-	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F22
-	FMOVQ 96(R26), F21
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVD F21, R0
-	MOVB R0, 1(R1)
-	MOVW 0(R8), R0
-	ADD R0<<2, R15, R0
-	FSTPQ (F20, F19), 0(R0)
-	FSTPQ (F18, F17), 32(R0)
-	MOVW 0(R8), R0
-	ADD R0<<2, R14, R0
-	FMOVQ 160(RSP), F18
-	FMOVQ 208(RSP), F17
-	FSTPQ (F17, F18), 0(R0)
-	FMOVQ 304(RSP), F17
-	FSTPQ (F17, F16), 32(R0)
-	MOVW 0(R8), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 1312(RSP), F17
-	FMOVQ 1360(RSP), F16
-	FSTPQ (F16, F17), 0(R0)
-	FMOVQ 1216(RSP), F17
-	FMOVQ 1264(RSP), F16
-	FSTPQ (F16, F17), 32(R0)
-	MOVW 16(R8), R0
-	ADD R0<<2, R15, R0
-	FSTPQ (F15, F14), 0(R0)
-	FSTPQ (F13, F12), 32(R0)
-	MOVW 16(R8), R0
-	ADD R0<<2, R14, R0
-	FSTPQ (F11, F10), 0(R0)
-	FSTPQ (F9, F8), 32(R0)
-	MOVW 16(R8), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 1120(RSP), F9
-	FMOVQ 1168(RSP), F8
-	FSTPQ (F8, F9), 0(R0)
-	FMOVQ 1008(RSP), F9
-	FMOVQ 1072(RSP), F8
-	FSTPQ (F8, F9), 32(R0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R15, R0
-	FSTPQ (F7, F6), 0(R0)
-	FSTPQ (F5, F4), 32(R0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R14, R0
-	FSTPQ (F3, F2), 0(R0)
-	FSTPQ (F1, F0), 32(R0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 784(RSP), F1
-	FMOVQ 960(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 544(RSP), F1
-	FMOVQ 736(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	ADD $48, R8, R8
-	ADD $-3, R7, R7
-	CMP $0, R7
-	BGT loop15
-	RET
-end14:
-	MOVD b+16(FP), R2
-	MOVD 48(R2), R0
-	EOR $2, R0, R1
-	MOVD 56(R2), R0
-	ORR R0, R1, R0
-	CMP $0, R0
-	BNE end27
-	MOVD c+0(FP), R20
-	MOVD w+8(FP), R19
-	MOVD b+16(FP), R17
-	MOVD 24(R17), R16
-	MOVD 40(R17), R15
-	MOVD 40(R20), R0
-	ADD R16<<2, R0, R14
-	MOVD 64(R20), R0
-	ADD R16<<2, R0, R13
-	MOVD 88(R20), R0
-	ADD R16<<2, R0, R12
-	MOVD 128(R17), R2
-	MOVD 144(R17), R11
-	MOVD 0(R19), R1
-	MOVD first+48(FP), R0
-	MUL R0, R11, R0
-	ADD R0, R2, R0
-	ADD R0<<2, R1, R10
-	MOVD 136(R17), R9
-	MOVD 0(R19), R2
-	MOVD first+48(FP), R0
-	MUL R0, R9, R1
-	MOVD $0, R0
-	ADD R1, R0, R0
-	ADD R0<<2, R2, R8
-	MOVD chunks_base+24(FP), R7
-	MOVD chunks_len+32(FP), R6
-loop28:
-	MOVW 0(R7), R0
-	ADD R0<<2, R14, R0
+	ADD R0<<2, R2, R6
+	MOVD chunks_base+24(FP), R5
+	MOVD chunks_len+32(FP), R4
+loop2:
+	MOVW 0(R5), R0
+	ADD R0<<2, R12, R0
 	FLDPQ 0(R0), (F21, F20)
 	FLDPQ 32(R0), (F19, F18)
-	MOVW 0(R7), R0
-	ADD R0<<2, R13, R0
+	MOVW 0(R5), R0
+	ADD R0<<2, R11, R0
 	FLDPQ 0(R0), (F0, F17)
 	FMOVQ F0, 112(RSP)
 	FLDPQ 32(R0), (F0, F16)
-	FMOVQ F0, 192(RSP)
-	MOVW 0(R7), R0
-	ADD R0<<2, R12, R0
+	FMOVQ F0, 224(RSP)
+	MOVW 0(R5), R0
+	ADD R0<<2, R10, R0
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 672(RSP)
-	FMOVQ F1, 656(RSP)
+	FMOVQ F0, 960(RSP)
+	FMOVQ F1, 944(RSP)
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 640(RSP)
-	FMOVQ F1, 624(RSP)
-	MOVW 16(R7), R0
-	ADD R0<<2, R14, R0
+	FMOVQ F0, 928(RSP)
+	FMOVQ F1, 912(RSP)
+	MOVW 16(R5), R0
+	ADD R0<<2, R12, R0
 	FLDPQ 0(R0), (F15, F14)
 	FLDPQ 32(R0), (F13, F12)
-	MOVW 16(R7), R0
-	ADD R0<<2, R13, R0
+	MOVW 16(R5), R0
+	ADD R0<<2, R11, R0
 	FLDPQ 0(R0), (F11, F10)
 	FLDPQ 32(R0), (F9, F8)
-	MOVW 16(R7), R0
-	ADD R0<<2, R12, R0
+	MOVW 16(R5), R0
+	ADD R0<<2, R10, R0
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 608(RSP)
-	FMOVQ F1, 528(RSP)
+	FMOVQ F0, 896(RSP)
+	FMOVQ F1, 832(RSP)
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 512(RSP)
-	FMOVQ F1, 496(RSP)
-	MOVW 32(R7), R0
-	ADD R0<<2, R14, R0
+	FMOVQ F0, 816(RSP)
+	FMOVQ F1, 752(RSP)
+	MOVW 32(R5), R0
+	ADD R0<<2, R12, R0
 	FLDPQ 0(R0), (F7, F6)
 	FLDPQ 32(R0), (F5, F4)
-	MOVW 32(R7), R0
-	ADD R0<<2, R13, R0
+	MOVW 32(R5), R0
+	ADD R0<<2, R11, R0
 	FLDPQ 0(R0), (F3, F2)
 	FLDPQ 32(R0), (F1, F0)
-	MOVW 32(R7), R0
-	ADD R0<<2, R12, R0
+	MOVW 32(R5), R0
+	ADD R0<<2, R10, R0
 	FLDPQ 0(R0), (F22, F23)
+	FMOVQ F22, 624(RSP)
+	FMOVQ F23, 512(RSP)
+	FLDPQ 32(R0), (F22, F23)
 	FMOVQ F22, 480(RSP)
 	FMOVQ F23, 416(RSP)
-	FLDPQ 32(R0), (F22, F23)
-	FMOVQ F22, 400(RSP)
-	FMOVQ F23, 336(RSP)
-	MOVD 64(R17), R0
-	ADD R0<<2, R8, R5
-	MOVD 72(R17), R0
-	ADD R0<<2, R8, R4
-	MOVD R10, R22
-	MOVD first+48(FP), R3
+	MOVD 64(R15), R0
+	ADD R0<<2, R6, R3
+	MOVD 72(R15), R0
+	ADD R0<<2, R6, R2
+	MOVD R8, R19
+	MOVD first+48(FP), R1
 	MOVD end+56(FP), R0
-	SUB $1, R0, R2
-	MOVBU 128(R19), R0
-	CMP $0, R0
-	CSEL NE, R3, R2, R1
-	MOVD R7, R21
-loop30:
-	ADD $48, R7, R0
-	CMP R0, R21
-	BGE end31
-	MOVW 0(R21), R0
-	ADD R15, R0, R23
-	ADD R23<<2, R12, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R23<<2, R14, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R23<<2, R13, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R21, R21
-end31:
-	MOVD 152(R17), R0
-	CMP $0, R0
-	BEQ end32
-	CMP $1, R0
-	BNE end34
-	MOVW 12(R7), R0
-	ADD R0<<2, R22, R0
+	SUB $1, R0, R0
+	MOVD R5, R22
+	ADD $48, R5, R20
+	CMP $0, R1
+	CSEL GT, R20, R22, R22
+	MOVBU 264(R16), R20
+	CMP $0, R20
+	CSEL NE, R1, R0, R21
+	CMP R21, R1
+	BGE end3
+loop4:
+	ADD $48, R5, R20
+	CMP R20, R22
+	BGE end5
+	MOVW 0(R22), R20
+	ADD R13, R20, R23
+	ADD R23<<2, R10, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R23<<2, R12, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R23<<2, R11, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $16, R22, R22
+end5:
+	MOVD 152(R15), R20
+	CMP $0, R20
+	BEQ end6
+	CMP $1, R20
+	BNE end8
+	MOVW 12(R5), R20
+	ADD R20<<2, R19, R20
 	FMOVQ 112(RSP), F22
-	FSTPQ (F22, F17), 0(R0)
-	FMOVQ 192(RSP), F22
-	FSTPQ (F22, F16), 32(R0)
-	MOVW 28(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F11, F10), 0(R0)
-	FSTPQ (F9, F8), 32(R0)
-	MOVW 44(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F3, F2), 0(R0)
-	FSTPQ (F1, F0), 32(R0)
-	JMP end33
-end34:
+	FSTPQ (F22, F17), 0(R20)
+	FMOVQ 224(RSP), F22
+	FSTPQ (F22, F16), 32(R20)
+	MOVW 28(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F11, F10), 0(R20)
+	FSTPQ (F9, F8), 32(R20)
+	MOVW 44(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F3, F2), 0(R20)
+	FSTPQ (F1, F0), 32(R20)
+	JMP end7
+end8:
 	FMOVQ 112(RSP), F22
 	WORD $0x4e915ad7 // uzp2 v23.4s, v22.4s, v17.4s
-	FMOVQ 192(RSP), F22
+	FMOVQ 224(RSP), F22
 	WORD $0x4e905ad6 // uzp2 v22.4s, v22.4s, v16.4s
-	MOVW 12(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F23, F22), 0(R0)
+	MOVW 12(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
 	WORD $0x4e8a5977 // uzp2 v23.4s, v11.4s, v10.4s
 	WORD $0x4e885936 // uzp2 v22.4s, v9.4s, v8.4s
-	MOVW 28(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F23, F22), 0(R0)
+	MOVW 28(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
 	WORD $0x4e825877 // uzp2 v23.4s, v3.4s, v2.4s
 	WORD $0x4e805836 // uzp2 v22.4s, v1.4s, v0.4s
-	MOVW 44(R7), R0
-	ADD R0<<2, R22, R0
-	FSTPQ (F23, F22), 0(R0)
-end33:
-end32:
-	MOVW 8(R7), R0
-	FMOVS 0(R20), F22
+	MOVW 44(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+end7:
+end6:
+	MOVW 8(R5), R20
+	FMOVS 0(R17), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
-	WORD $0x6e36de9a // fmul v26.4s, v20.4s, v22.4s
-	WORD $0x6e36de79 // fmul v25.4s, v19.4s, v22.4s
-	WORD $0x6e36de58 // fmul v24.4s, v18.4s, v22.4s
-	FMOVS 4(R20), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
-	FMOVQ F22, 48(RSP)
-	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
-	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
-	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
-	MOVD q+64(FP), R23
-	FMOVS 0(R23), F22
+	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
+	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
+	WORD $0x6e36de7a // fmul v26.4s, v19.4s, v22.4s
+	WORD $0x6e36de59 // fmul v25.4s, v18.4s, v22.4s
+	FMOVS 4(R17), F22
 	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	WORD $0x4ebbd716 // fsub v22.4s, v24.4s, v27.4s
+	WORD $0x4ebad71b // fsub v27.4s, v24.4s, v26.4s
+	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
 	MOVD q+64(FP), R23
-	FMOVS 4(R23), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS 12(R20), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R0<<2, R5, R23
+	FMOVS 0(R23), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 12(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R20<<2, R3, R23
 	FLDPQ 0(R23), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R0<<2, R4, R23
-	FLDPQ 0(R23), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eb5d6df // fsub v31.4s, v22.4s, v21.4s
-	WORD $0x4eb4d6de // fsub v30.4s, v22.4s, v20.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
-	FMOVQ 48(RSP), F28
-	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
-	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
-	ADD R0<<2, R5, R23
-	FLDPQ 32(R23), (F27, F30)
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	ADD R0<<2, R4, R0
-	FLDPQ 32(R0), (F30, F31)
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4eb3d6d7 // fsub v23.4s, v22.4s, v19.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	MOVW 24(R7), R0
-	FMOVS 0(R20), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e36ddfb // fmul v27.4s, v15.4s, v22.4s
-	WORD $0x6e36ddda // fmul v26.4s, v14.4s, v22.4s
-	WORD $0x6e36ddb9 // fmul v25.4s, v13.4s, v22.4s
-	WORD $0x6e36dd98 // fmul v24.4s, v12.4s, v22.4s
-	FMOVS 4(R20), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
-	FMOVQ F22, 32(RSP)
-	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
-	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
-	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4eb5d71d // fsub v29.4s, v24.4s, v21.4s
+	WORD $0x4eb4d71c // fsub v28.4s, v24.4s, v20.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R20<<2, R3, R23
+	FLDPQ 32(R23), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4eb3d719 // fsub v25.4s, v24.4s, v19.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	MOVD q+64(FP), R23
-	FMOVS 0(R23), F22
+	FMOVS 4(R23), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 16(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R20<<2, R2, R23
+	FLDPQ 0(R23), (F29, F28)
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4eb5d71d // fsub v29.4s, v24.4s, v21.4s
+	WORD $0x4eb4d71c // fsub v28.4s, v24.4s, v20.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R20<<2, R2, R20
+	FLDPQ 32(R20), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4eb3d719 // fsub v25.4s, v24.4s, v19.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	MOVW 24(R5), R20
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36ddf7 // fmul v23.4s, v15.4s, v22.4s
+	WORD $0x6e36dddb // fmul v27.4s, v14.4s, v22.4s
+	WORD $0x6e36ddba // fmul v26.4s, v13.4s, v22.4s
+	WORD $0x6e36dd99 // fmul v25.4s, v12.4s, v22.4s
+	FMOVS 4(R17), F22
 	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	WORD $0x4ebbd716 // fsub v22.4s, v24.4s, v27.4s
+	WORD $0x4ebad71b // fsub v27.4s, v24.4s, v26.4s
+	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
 	MOVD q+64(FP), R23
-	FMOVS 4(R23), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS 12(R20), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R0<<2, R5, R23
+	FMOVS 0(R23), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 12(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R20<<2, R3, R23
 	FLDPQ 0(R23), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R0<<2, R4, R23
-	FLDPQ 0(R23), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eafd6df // fsub v31.4s, v22.4s, v15.4s
-	WORD $0x4eaed6de // fsub v30.4s, v22.4s, v14.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
-	FMOVQ 32(RSP), F28
-	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
-	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
-	ADD R0<<2, R5, R23
-	FLDPQ 32(R23), (F27, F30)
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	ADD R0<<2, R4, R0
-	FLDPQ 32(R0), (F30, F31)
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4eadd6d7 // fsub v23.4s, v22.4s, v13.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	MOVW 40(R7), R0
-	FMOVS 0(R20), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e36dcfb // fmul v27.4s, v7.4s, v22.4s
-	WORD $0x6e36dcda // fmul v26.4s, v6.4s, v22.4s
-	WORD $0x6e36dcb9 // fmul v25.4s, v5.4s, v22.4s
-	WORD $0x6e36dc98 // fmul v24.4s, v4.4s, v22.4s
-	FMOVS 4(R20), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
-	FMOVQ F22, 16(RSP)
-	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
-	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
-	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4eafd71d // fsub v29.4s, v24.4s, v15.4s
+	WORD $0x4eaed71c // fsub v28.4s, v24.4s, v14.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R20<<2, R3, R23
+	FLDPQ 32(R23), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4eadd719 // fsub v25.4s, v24.4s, v13.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	MOVD q+64(FP), R23
-	FMOVS 0(R23), F22
+	FMOVS 4(R23), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 16(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R20<<2, R2, R23
+	FLDPQ 0(R23), (F29, F28)
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4eafd71d // fsub v29.4s, v24.4s, v15.4s
+	WORD $0x4eaed71c // fsub v28.4s, v24.4s, v14.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R20<<2, R2, R20
+	FLDPQ 32(R20), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4eadd719 // fsub v25.4s, v24.4s, v13.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	MOVW 40(R5), R20
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36dcf7 // fmul v23.4s, v7.4s, v22.4s
+	WORD $0x6e36dcdb // fmul v27.4s, v6.4s, v22.4s
+	WORD $0x6e36dcba // fmul v26.4s, v5.4s, v22.4s
+	WORD $0x6e36dc99 // fmul v25.4s, v4.4s, v22.4s
+	FMOVS 4(R17), F22
 	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	WORD $0x4ebbd716 // fsub v22.4s, v24.4s, v27.4s
+	WORD $0x4ebad71b // fsub v27.4s, v24.4s, v26.4s
+	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
 	MOVD q+64(FP), R23
-	FMOVS 4(R23), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS 12(R20), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R0<<2, R5, R23
+	FMOVS 0(R23), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 12(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R20<<2, R3, R23
 	FLDPQ 0(R23), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R0<<2, R4, R23
-	FLDPQ 0(R23), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4ea7d6df // fsub v31.4s, v22.4s, v7.4s
-	WORD $0x4ea6d6de // fsub v30.4s, v22.4s, v6.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
-	FMOVQ 16(RSP), F28
-	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
-	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
-	ADD R0<<2, R5, R23
-	FLDPQ 32(R23), (F27, F30)
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	ADD R0<<2, R4, R0
-	FLDPQ 32(R0), (F30, F31)
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4ea5d6d7 // fsub v23.4s, v22.4s, v5.4s
-	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	CMP R1, R3
-	BLT end35
-	MOVBU 128(R19), R0
-	CMP $0, R0
-	BEQ end36
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4ea7d71d // fsub v29.4s, v24.4s, v7.4s
+	WORD $0x4ea6d71c // fsub v28.4s, v24.4s, v6.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R20<<2, R3, R23
+	FLDPQ 32(R23), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4ea5d719 // fsub v25.4s, v24.4s, v5.4s
+	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	MOVD q+64(FP), R23
+	FMOVS 4(R23), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 16(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R20<<2, R2, R23
+	FLDPQ 0(R23), (F29, F28)
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4ea7d71d // fsub v29.4s, v24.4s, v7.4s
+	WORD $0x4ea6d71c // fsub v28.4s, v24.4s, v6.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R20<<2, R2, R20
+	FLDPQ 32(R20), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4ea5d719 // fsub v25.4s, v24.4s, v5.4s
+	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e6bc // fcmge v28.4s, v21.4s, v23.4s
+	WORD $0x6e37e69b // fcmge v27.4s, v20.4s, v23.4s
+	WORD $0x6e37e67a // fcmge v26.4s, v19.4s, v23.4s
+	WORD $0x6e37e659 // fcmge v25.4s, v18.4s, v23.4s
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	WORD $0x6eb7e7b5 // fcmgt v21.4s, v29.4s, v23.4s
+	WORD $0x6eb7e714 // fcmgt v20.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ef5 // bsl v21.16b, v23.16b, v29.16b
+	WORD $0x6e781ef4 // bsl v20.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d678 // fsub v24.4s, v19.4s, v24.4s
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
+	WORD $0x6eb7e713 // fcmgt v19.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6d2 // fcmgt v18.4s, v22.4s, v23.4s
+	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
+	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
+	FMOVS 28(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
 	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
+	FMOVQ 112(RSP), F29
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4eb767bf // smax v31.4s, v29.4s, v23.4s
+	WORD $0x4eb7663e // smax v30.4s, v17.4s, v23.4s
+	WORD $0x4e361f91 // and v17.16b, v28.16b, v22.16b
+	WORD $0x4e361f7d // and v29.16b, v27.16b, v22.16b
+	WORD $0x4eb1d7f1 // fsub v17.4s, v31.4s, v17.4s
+	FMOVQ F17, 112(RSP)
+	WORD $0x4ebdd7d1 // fsub v17.4s, v30.4s, v29.4s
+	FMOVQ 960(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 960(RSP)
+	FMOVQ 944(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 944(RSP)
+	FMOVQ 224(RSP), F27
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4eb76778 // smax v24.4s, v27.4s, v23.4s
+	WORD $0x4eb76617 // smax v23.4s, v16.4s, v23.4s
+	WORD $0x4e361f50 // and v16.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	FMOVQ F16, 224(RSP)
+	WORD $0x4eb6d6f0 // fsub v16.4s, v23.4s, v22.4s
+	FMOVQ 928(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 928(RSP)
+	FMOVQ 912(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 912(RSP)
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e5fc // fcmge v28.4s, v15.4s, v23.4s
+	WORD $0x6e37e5db // fcmge v27.4s, v14.4s, v23.4s
+	WORD $0x6e37e5ba // fcmge v26.4s, v13.4s, v23.4s
+	WORD $0x6e37e599 // fcmge v25.4s, v12.4s, v23.4s
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd5fd // fsub v29.4s, v15.4s, v29.4s
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	WORD $0x6eb7e7af // fcmgt v15.4s, v29.4s, v23.4s
+	WORD $0x6eb7e70e // fcmgt v14.4s, v24.4s, v23.4s
+	WORD $0x6e7d1eef // bsl v15.16b, v23.16b, v29.16b
+	WORD $0x6e781eee // bsl v14.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb7e70d // fcmgt v13.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6cc // fcmgt v12.4s, v22.4s, v23.4s
+	WORD $0x6e781eed // bsl v13.16b, v23.16b, v24.16b
+	WORD $0x6e761eec // bsl v12.16b, v23.16b, v22.16b
+	FMOVS 28(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	WORD $0x4eb7657e // smax v30.4s, v11.4s, v23.4s
+	WORD $0x4eb7655d // smax v29.4s, v10.4s, v23.4s
+	WORD $0x4e361f8b // and v11.16b, v28.16b, v22.16b
+	WORD $0x4e361f6a // and v10.16b, v27.16b, v22.16b
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
+	FMOVQ 896(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 896(RSP)
+	FMOVQ 832(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 832(RSP)
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x4eb76538 // smax v24.4s, v9.4s, v23.4s
+	WORD $0x4eb76517 // smax v23.4s, v8.4s, v23.4s
+	WORD $0x4e361f49 // and v9.16b, v26.16b, v22.16b
+	WORD $0x4e361f28 // and v8.16b, v25.16b, v22.16b
+	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
+	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
+	FMOVQ 816(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 816(RSP)
+	FMOVQ 752(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 752(RSP)
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e4fc // fcmge v28.4s, v7.4s, v23.4s
+	WORD $0x6e37e4db // fcmge v27.4s, v6.4s, v23.4s
+	WORD $0x6e37e4ba // fcmge v26.4s, v5.4s, v23.4s
+	WORD $0x6e37e499 // fcmge v25.4s, v4.4s, v23.4s
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4eb8d4d8 // fsub v24.4s, v6.4s, v24.4s
+	WORD $0x6eb7e7a7 // fcmgt v7.4s, v29.4s, v23.4s
+	WORD $0x6eb7e706 // fcmgt v6.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ee7 // bsl v7.16b, v23.16b, v29.16b
+	WORD $0x6e781ee6 // bsl v6.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb7e705 // fcmgt v5.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6c4 // fcmgt v4.4s, v22.4s, v23.4s
+	WORD $0x6e781ee5 // bsl v5.16b, v23.16b, v24.16b
+	WORD $0x6e761ee4 // bsl v4.16b, v23.16b, v22.16b
+	FMOVS 28(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x4eb7647e // smax v30.4s, v3.4s, v23.4s
+	WORD $0x4eb7645d // smax v29.4s, v2.4s, v23.4s
+	WORD $0x4e361f83 // and v3.16b, v28.16b, v22.16b
+	WORD $0x4e361f62 // and v2.16b, v27.16b, v22.16b
+	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	FMOVQ 624(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 624(RSP)
+	FMOVQ 512(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 512(RSP)
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4eb76438 // smax v24.4s, v1.4s, v23.4s
+	WORD $0x4eb76417 // smax v23.4s, v0.4s, v23.4s
+	WORD $0x4e361f41 // and v1.16b, v26.16b, v22.16b
+	WORD $0x4e361f20 // and v0.16b, v25.16b, v22.16b
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
+	FMOVQ 480(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 480(RSP)
+	FMOVQ 416(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 416(RSP)
+	ADD R7<<2, R3, R3
+	ADD R7<<2, R2, R2
+	ADD R9<<2, R19, R19
+	ADD $1, R1, R1
+	CMP R21, R1
+	BLT loop4
+end3:
+	ADD $48, R5, R20
+	CMP R20, R22
+	BGE end9
+loop10:
+	MOVW 0(R22), R21
+	ADD R13, R21, R23
+	ADD R23<<2, R10, R21
+	PRFM (R21), PLDL1KEEP
+	ADD R23<<2, R12, R21
+	PRFM (R21), PLDL1KEEP
+	ADD R23<<2, R11, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $16, R22, R22
+	CMP R20, R22
+	BLT loop10
+end9:
+loop11:
+	MOVD 152(R15), R20
+	CMP $0, R20
+	BEQ end12
+	CMP $1, R20
+	BNE end14
+	MOVW 12(R5), R20
+	ADD R20<<2, R19, R20
+	FMOVQ 112(RSP), F22
+	FSTPQ (F22, F17), 0(R20)
+	FMOVQ 224(RSP), F22
+	FSTPQ (F22, F16), 32(R20)
+	MOVW 28(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F11, F10), 0(R20)
+	FSTPQ (F9, F8), 32(R20)
+	MOVW 44(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F3, F2), 0(R20)
+	FSTPQ (F1, F0), 32(R20)
+	JMP end13
+end14:
+	FMOVQ 112(RSP), F22
+	WORD $0x4e915ad7 // uzp2 v23.4s, v22.4s, v17.4s
+	FMOVQ 224(RSP), F22
+	WORD $0x4e905ad6 // uzp2 v22.4s, v22.4s, v16.4s
+	MOVW 12(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+	WORD $0x4e8a5977 // uzp2 v23.4s, v11.4s, v10.4s
+	WORD $0x4e885936 // uzp2 v22.4s, v9.4s, v8.4s
+	MOVW 28(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+	WORD $0x4e825877 // uzp2 v23.4s, v3.4s, v2.4s
+	WORD $0x4e805836 // uzp2 v22.4s, v1.4s, v0.4s
+	MOVW 44(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+end13:
+end12:
+	MOVW 8(R5), R21
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
+	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
+	WORD $0x6e36de7a // fmul v26.4s, v19.4s, v22.4s
+	WORD $0x6e36de59 // fmul v25.4s, v18.4s, v22.4s
+	FMOVS 4(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	WORD $0x4ebbd716 // fsub v22.4s, v24.4s, v27.4s
+	WORD $0x4ebad71b // fsub v27.4s, v24.4s, v26.4s
+	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
+	MOVD q+64(FP), R20
+	FMOVS 0(R20), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 12(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R21<<2, R3, R20
+	FLDPQ 0(R20), (F29, F28)
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4eb5d71d // fsub v29.4s, v24.4s, v21.4s
+	WORD $0x4eb4d71c // fsub v28.4s, v24.4s, v20.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R21<<2, R3, R20
+	FLDPQ 32(R20), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4eb3d719 // fsub v25.4s, v24.4s, v19.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	MOVD q+64(FP), R20
+	FMOVS 4(R20), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 16(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R21<<2, R2, R20
+	FLDPQ 0(R20), (F29, F28)
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4eb5d71d // fsub v29.4s, v24.4s, v21.4s
+	WORD $0x4eb4d71c // fsub v28.4s, v24.4s, v20.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R21<<2, R2, R20
+	FLDPQ 32(R20), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4eb3d719 // fsub v25.4s, v24.4s, v19.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	MOVW 24(R5), R21
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36ddf7 // fmul v23.4s, v15.4s, v22.4s
+	WORD $0x6e36dddb // fmul v27.4s, v14.4s, v22.4s
+	WORD $0x6e36ddba // fmul v26.4s, v13.4s, v22.4s
+	WORD $0x6e36dd99 // fmul v25.4s, v12.4s, v22.4s
+	FMOVS 4(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	WORD $0x4ebbd716 // fsub v22.4s, v24.4s, v27.4s
+	WORD $0x4ebad71b // fsub v27.4s, v24.4s, v26.4s
+	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
+	MOVD q+64(FP), R20
+	FMOVS 0(R20), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 12(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R21<<2, R3, R20
+	FLDPQ 0(R20), (F29, F28)
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4eafd71d // fsub v29.4s, v24.4s, v15.4s
+	WORD $0x4eaed71c // fsub v28.4s, v24.4s, v14.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R21<<2, R3, R20
+	FLDPQ 32(R20), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4eadd719 // fsub v25.4s, v24.4s, v13.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	MOVD q+64(FP), R20
+	FMOVS 4(R20), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 16(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R21<<2, R2, R20
+	FLDPQ 0(R20), (F29, F28)
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4eafd71d // fsub v29.4s, v24.4s, v15.4s
+	WORD $0x4eaed71c // fsub v28.4s, v24.4s, v14.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R21<<2, R2, R20
+	FLDPQ 32(R20), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4eadd719 // fsub v25.4s, v24.4s, v13.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	MOVW 40(R5), R21
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36dcf7 // fmul v23.4s, v7.4s, v22.4s
+	WORD $0x6e36dcdb // fmul v27.4s, v6.4s, v22.4s
+	WORD $0x6e36dcba // fmul v26.4s, v5.4s, v22.4s
+	WORD $0x6e36dc99 // fmul v25.4s, v4.4s, v22.4s
+	FMOVS 4(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	WORD $0x4ebbd716 // fsub v22.4s, v24.4s, v27.4s
+	WORD $0x4ebad71b // fsub v27.4s, v24.4s, v26.4s
+	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
+	MOVD q+64(FP), R20
+	FMOVS 0(R20), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 12(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R21<<2, R3, R20
+	FLDPQ 0(R20), (F29, F28)
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4ea7d71d // fsub v29.4s, v24.4s, v7.4s
+	WORD $0x4ea6d71c // fsub v28.4s, v24.4s, v6.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R21<<2, R3, R20
+	FLDPQ 32(R20), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4ea5d719 // fsub v25.4s, v24.4s, v5.4s
+	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	MOVD q+64(FP), R20
+	FMOVS 4(R20), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 16(R17), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	ADD R21<<2, R2, R20
+	FLDPQ 0(R20), (F29, F28)
+	WORD $0x6e3ddf3f // fmul v31.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	WORD $0x4ea7d71d // fsub v29.4s, v24.4s, v7.4s
+	WORD $0x4ea6d71c // fsub v28.4s, v24.4s, v6.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	ADD R21<<2, R2, R20
+	FLDPQ 32(R20), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4ea5d719 // fsub v25.4s, v24.4s, v5.4s
+	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	MOVBU 264(R16), R20
+	CMP $0, R20
+	BEQ end15
+	FMOVQ 96(R26), F23
 	WORD $0x6eb7e6b9 // fcmgt v25.4s, v21.4s, v23.4s
 	WORD $0x6eb7e696 // fcmgt v22.4s, v20.4s, v23.4s
 	WORD $0x6e771eb9 // bsl v25.16b, v21.16b, v23.16b
@@ -4361,37 +3582,40 @@ end32:
 	WORD $0x6eb6e497 // fcmgt v23.4s, v4.4s, v22.4s
 	WORD $0x6e791cb8 // bsl v24.16b, v5.16b, v25.16b
 	WORD $0x6e761c97 // bsl v23.16b, v4.16b, v22.16b
-	FMOVS 24(R20), F22
+	FMOVS 24(R17), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
 	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	FMOVS 20(R20), F22
+	FMOVS 20(R17), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x6e36e719 // fcmge v25.4s, v24.4s, v22.4s
 	WORD $0x6e36e6f8 // fcmge v24.4s, v23.4s, v22.4s
-	FMOVQ 80(R26), F23
-	FMOVQ 96(R26), F22
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
 	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
 	WORD $0x4e361f16 // and v22.16b, v24.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R0
-	CMP $0, R0
-	BEQ end37
-	MOVD $1, R0
-	MOVB R0, 129(R19)
-end37:
-end36:
-	CMP R2, R3
-	BEQ last29
-end35:
-	FMOVS 20(R20), F22
+	FMOVD F22, R20
+	CMP $0, R20
+	BEQ end16
+	MOVD $1, R20
+	MOVB R20, 265(R16)
+end16:
+end15:
+	MOVD 112(R17), R21
+	LSR $3, R14, R20
+	ADD R20<<0, R21, R20
+	MOVW 0(R5), R21
+	LSR $3, R21, R21
+	ADD R21<<0, R20, R22
+	FMOVS 20(R17), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
 	WORD $0x6e37e6bc // fcmge v28.4s, v21.4s, v23.4s
 	WORD $0x6e37e69b // fcmge v27.4s, v20.4s, v23.4s
 	WORD $0x6e37e67a // fcmge v26.4s, v19.4s, v23.4s
 	WORD $0x6e37e659 // fcmge v25.4s, v18.4s, v23.4s
-	FMOVS 24(R20), F22
+	FMOVS 24(R17), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
 	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
@@ -4409,10 +3633,10 @@ end35:
 	WORD $0x6eb7e6d2 // fcmgt v18.4s, v22.4s, v23.4s
 	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
 	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
-	FMOVS 28(R20), F22
+	FMOVS 28(R17), F22
 	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
-	FMOVQ 112(R26), F23
-	FMOVQ 128(R26), F22
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
 	FMOVQ 112(RSP), F29
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
@@ -4423,214 +3647,13 @@ end35:
 	WORD $0x4eb1d7f1 // fsub v17.4s, v31.4s, v17.4s
 	FMOVQ F17, 112(RSP)
 	WORD $0x4ebdd7d1 // fsub v17.4s, v30.4s, v29.4s
-	FMOVQ 672(RSP), F29
+	FMOVQ 960(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 672(RSP)
-	FMOVQ 656(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 656(RSP)
-	FMOVQ 192(RSP), F27
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x4eb76778 // smax v24.4s, v27.4s, v23.4s
-	WORD $0x4eb76617 // smax v23.4s, v16.4s, v23.4s
-	WORD $0x4e361f50 // and v16.16b, v26.16b, v22.16b
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
-	FMOVQ F16, 192(RSP)
-	WORD $0x4eb6d6f0 // fsub v16.4s, v23.4s, v22.4s
-	FMOVQ 640(RSP), F22
-	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 640(RSP)
-	FMOVQ 624(RSP), F22
-	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 624(RSP)
-	FMOVS 20(R20), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	WORD $0x6e37e5fc // fcmge v28.4s, v15.4s, v23.4s
-	WORD $0x6e37e5db // fcmge v27.4s, v14.4s, v23.4s
-	WORD $0x6e37e5ba // fcmge v26.4s, v13.4s, v23.4s
-	WORD $0x6e37e599 // fcmge v25.4s, v12.4s, v23.4s
-	FMOVS 24(R20), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
-	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
-	WORD $0x4ebdd5fd // fsub v29.4s, v15.4s, v29.4s
-	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
-	WORD $0x6eb7e7af // fcmgt v15.4s, v29.4s, v23.4s
-	WORD $0x6eb7e70e // fcmgt v14.4s, v24.4s, v23.4s
-	WORD $0x6e7d1eef // bsl v15.16b, v23.16b, v29.16b
-	WORD $0x6e781eee // bsl v14.16b, v23.16b, v24.16b
-	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
-	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
-	WORD $0x6eb7e70d // fcmgt v13.4s, v24.4s, v23.4s
-	WORD $0x6eb7e6cc // fcmgt v12.4s, v22.4s, v23.4s
-	WORD $0x6e781eed // bsl v13.16b, v23.16b, v24.16b
-	WORD $0x6e761eec // bsl v12.16b, v23.16b, v22.16b
-	FMOVS 28(R20), F22
-	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
-	FMOVQ 112(R26), F23
-	FMOVQ 128(R26), F22
-	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
-	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
-	WORD $0x4eb7657e // smax v30.4s, v11.4s, v23.4s
-	WORD $0x4eb7655d // smax v29.4s, v10.4s, v23.4s
-	WORD $0x4e361f8b // and v11.16b, v28.16b, v22.16b
-	WORD $0x4e361f6a // and v10.16b, v27.16b, v22.16b
-	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
-	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
-	FMOVQ 608(RSP), F29
-	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 608(RSP)
-	FMOVQ 528(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 528(RSP)
-	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
-	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
-	WORD $0x4eb76538 // smax v24.4s, v9.4s, v23.4s
-	WORD $0x4eb76517 // smax v23.4s, v8.4s, v23.4s
-	WORD $0x4e361f49 // and v9.16b, v26.16b, v22.16b
-	WORD $0x4e361f28 // and v8.16b, v25.16b, v22.16b
-	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
-	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
-	FMOVQ 512(RSP), F22
-	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 512(RSP)
-	FMOVQ 496(RSP), F22
-	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 496(RSP)
-	FMOVS 20(R20), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	WORD $0x6e37e4fc // fcmge v28.4s, v7.4s, v23.4s
-	WORD $0x6e37e4db // fcmge v27.4s, v6.4s, v23.4s
-	WORD $0x6e37e4ba // fcmge v26.4s, v5.4s, v23.4s
-	WORD $0x6e37e499 // fcmge v25.4s, v4.4s, v23.4s
-	FMOVS 24(R20), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
-	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
-	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
-	WORD $0x4eb8d4d8 // fsub v24.4s, v6.4s, v24.4s
-	WORD $0x6eb7e7a7 // fcmgt v7.4s, v29.4s, v23.4s
-	WORD $0x6eb7e706 // fcmgt v6.4s, v24.4s, v23.4s
-	WORD $0x6e7d1ee7 // bsl v7.16b, v23.16b, v29.16b
-	WORD $0x6e781ee6 // bsl v6.16b, v23.16b, v24.16b
-	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
-	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
-	WORD $0x6eb7e705 // fcmgt v5.4s, v24.4s, v23.4s
-	WORD $0x6eb7e6c4 // fcmgt v4.4s, v22.4s, v23.4s
-	WORD $0x6e781ee5 // bsl v5.16b, v23.16b, v24.16b
-	WORD $0x6e761ee4 // bsl v4.16b, v23.16b, v22.16b
-	FMOVS 28(R20), F22
-	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
-	FMOVQ 112(R26), F23
-	FMOVQ 128(R26), F22
-	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	WORD $0x4eb7647e // smax v30.4s, v3.4s, v23.4s
-	WORD $0x4eb7645d // smax v29.4s, v2.4s, v23.4s
-	WORD $0x4e361f83 // and v3.16b, v28.16b, v22.16b
-	WORD $0x4e361f62 // and v2.16b, v27.16b, v22.16b
-	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
-	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
-	FMOVQ 480(RSP), F29
-	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 480(RSP)
-	FMOVQ 416(RSP), F28
-	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 416(RSP)
-	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
-	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
-	WORD $0x4eb76438 // smax v24.4s, v1.4s, v23.4s
-	WORD $0x4eb76417 // smax v23.4s, v0.4s, v23.4s
-	WORD $0x4e361f41 // and v1.16b, v26.16b, v22.16b
-	WORD $0x4e361f20 // and v0.16b, v25.16b, v22.16b
-	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
-	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
-	FMOVQ 400(RSP), F22
-	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 400(RSP)
-	FMOVQ 336(RSP), F22
-	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 336(RSP)
-	ADD R9<<2, R5, R5
-	ADD R9<<2, R4, R4
-	ADD R11<<2, R22, R22
-	ADD $1, R3, R3
-	CMP R2, R3
-	BLE loop30
-last29:
-	ADD $48, R7, R2
-	CMP R2, R21
-	BGE end38
-loop39:
-	MOVW 0(R21), R0
-	ADD R15, R0, R1
-	ADD R1<<2, R12, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R14, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R13, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R21, R21
-	CMP R2, R21
-	BLT loop39
-end38:
-	MOVD 112(R20), R1
-	LSR $3, R16, R0
-	ADD R0<<0, R1, R0
-	MOVW 0(R7), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R20), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	WORD $0x6e37e6bc // fcmge v28.4s, v21.4s, v23.4s
-	WORD $0x6e37e69b // fcmge v27.4s, v20.4s, v23.4s
-	WORD $0x6e37e67a // fcmge v26.4s, v19.4s, v23.4s
-	WORD $0x6e37e659 // fcmge v25.4s, v18.4s, v23.4s
-	FMOVS 24(R20), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
-	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
-	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
-	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
-	WORD $0x6eb7e7b5 // fcmgt v21.4s, v29.4s, v23.4s
-	WORD $0x6eb7e714 // fcmgt v20.4s, v24.4s, v23.4s
-	WORD $0x6e7d1ef5 // bsl v21.16b, v23.16b, v29.16b
-	WORD $0x6e781ef4 // bsl v20.16b, v23.16b, v24.16b
-	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
-	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
-	WORD $0x4eb8d678 // fsub v24.4s, v19.4s, v24.4s
-	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
-	WORD $0x6eb7e713 // fcmgt v19.4s, v24.4s, v23.4s
-	WORD $0x6eb7e6d2 // fcmgt v18.4s, v22.4s, v23.4s
-	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
-	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
-	FMOVS 28(R20), F22
-	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
-	FMOVQ 112(R26), F23
-	FMOVQ 128(R26), F22
-	FMOVQ 112(RSP), F29
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
-	WORD $0x4eb767bf // smax v31.4s, v29.4s, v23.4s
-	WORD $0x4eb7663e // smax v30.4s, v17.4s, v23.4s
-	WORD $0x4e361f91 // and v17.16b, v28.16b, v22.16b
-	WORD $0x4e361f7d // and v29.16b, v27.16b, v22.16b
-	WORD $0x4eb1d7f1 // fsub v17.4s, v31.4s, v17.4s
-	FMOVQ F17, 112(RSP)
-	WORD $0x4ebdd7d1 // fsub v17.4s, v30.4s, v29.4s
-	FMOVQ 672(RSP), F29
-	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 672(RSP)
-	FMOVQ 656(RSP), F29
+	FMOVQ F29, 960(RSP)
+	FMOVQ 944(RSP), F29
 	WORD $0x6ebb87bd // sub v29.4s, v29.4s, v27.4s
-	FMOVQ F29, 656(RSP)
-	FMOVQ 192(RSP), F29
+	FMOVQ F29, 944(RSP)
+	FMOVQ 224(RSP), F29
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
 	WORD $0x4eb767b8 // smax v24.4s, v29.4s, v23.4s
@@ -4638,40 +3661,40 @@ end38:
 	WORD $0x4e361f50 // and v16.16b, v26.16b, v22.16b
 	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
-	FMOVQ F16, 192(RSP)
+	FMOVQ F16, 224(RSP)
 	WORD $0x4eb6d6f0 // fsub v16.4s, v23.4s, v22.4s
-	FMOVQ 640(RSP), F22
+	FMOVQ 928(RSP), F22
 	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 640(RSP)
-	FMOVQ 624(RSP), F22
+	FMOVQ F22, 928(RSP)
+	FMOVQ 912(RSP), F22
 	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 624(RSP)
-	FMOVQ 80(R26), F23
-	FMOVQ 96(R26), F22
+	FMOVQ F22, 912(RSP)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
 	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F23
-	FMOVQ 96(R26), F22
+	FMOVD F22, R21
+	MOVB R21, 0(R22)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
 	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R1
-	MOVB R1, 1(R2)
-	MOVW 16(R7), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R20), F22
+	FMOVD F22, R21
+	MOVB R21, 1(R22)
+	MOVW 16(R5), R21
+	LSR $3, R21, R21
+	ADD R21<<0, R20, R22
+	FMOVS 20(R17), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
 	WORD $0x6e37e5fc // fcmge v28.4s, v15.4s, v23.4s
 	WORD $0x6e37e5db // fcmge v27.4s, v14.4s, v23.4s
 	WORD $0x6e37e5ba // fcmge v26.4s, v13.4s, v23.4s
 	WORD $0x6e37e599 // fcmge v25.4s, v12.4s, v23.4s
-	FMOVS 24(R20), F22
+	FMOVS 24(R17), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
 	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
@@ -4689,10 +3712,10 @@ end38:
 	WORD $0x6eb7e6cc // fcmgt v12.4s, v22.4s, v23.4s
 	WORD $0x6e781eed // bsl v13.16b, v23.16b, v24.16b
 	WORD $0x6e761eec // bsl v12.16b, v23.16b, v22.16b
-	FMOVS 28(R20), F22
+	FMOVS 28(R17), F22
 	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
-	FMOVQ 112(R26), F23
-	FMOVQ 128(R26), F22
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
 	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
 	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
 	WORD $0x4eb7657e // smax v30.4s, v11.4s, v23.4s
@@ -4701,12 +3724,12 @@ end38:
 	WORD $0x4e361f6a // and v10.16b, v27.16b, v22.16b
 	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
 	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
-	FMOVQ 608(RSP), F29
+	FMOVQ 896(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 608(RSP)
-	FMOVQ 528(RSP), F29
+	FMOVQ F29, 896(RSP)
+	FMOVQ 832(RSP), F29
 	WORD $0x6ebb87bd // sub v29.4s, v29.4s, v27.4s
-	FMOVQ F29, 528(RSP)
+	FMOVQ F29, 832(RSP)
 	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
 	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
 	WORD $0x4eb76538 // smax v24.4s, v9.4s, v23.4s
@@ -4715,38 +3738,38 @@ end38:
 	WORD $0x4e361f28 // and v8.16b, v25.16b, v22.16b
 	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
 	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
-	FMOVQ 512(RSP), F22
+	FMOVQ 816(RSP), F22
 	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 512(RSP)
-	FMOVQ 496(RSP), F22
+	FMOVQ F22, 816(RSP)
+	FMOVQ 752(RSP), F22
 	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 496(RSP)
-	FMOVQ 80(R26), F23
-	FMOVQ 96(R26), F22
+	FMOVQ F22, 752(RSP)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
 	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F23
-	FMOVQ 96(R26), F22
+	FMOVD F22, R21
+	MOVB R21, 0(R22)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
 	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R1
-	MOVB R1, 1(R2)
-	MOVW 32(R7), R1
-	LSR $3, R1, R1
-	ADD R1<<0, R0, R1
-	FMOVS 20(R20), F22
+	FMOVD F22, R21
+	MOVB R21, 1(R22)
+	MOVW 32(R5), R21
+	LSR $3, R21, R21
+	ADD R21<<0, R20, R21
+	FMOVS 20(R17), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
 	WORD $0x6e37e4fc // fcmge v28.4s, v7.4s, v23.4s
 	WORD $0x6e37e4db // fcmge v27.4s, v6.4s, v23.4s
 	WORD $0x6e37e4ba // fcmge v26.4s, v5.4s, v23.4s
 	WORD $0x6e37e499 // fcmge v25.4s, v4.4s, v23.4s
-	FMOVS 24(R20), F22
+	FMOVS 24(R17), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
 	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
@@ -4764,10 +3787,10 @@ end38:
 	WORD $0x6eb7e6c4 // fcmgt v4.4s, v22.4s, v23.4s
 	WORD $0x6e781ee5 // bsl v5.16b, v23.16b, v24.16b
 	WORD $0x6e761ee4 // bsl v4.16b, v23.16b, v22.16b
-	FMOVS 28(R20), F22
+	FMOVS 28(R17), F22
 	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
-	FMOVQ 112(R26), F23
-	FMOVQ 128(R26), F22
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
 	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
 	WORD $0x4eb7647e // smax v30.4s, v3.4s, v23.4s
@@ -4776,12 +3799,12 @@ end38:
 	WORD $0x4e361f62 // and v2.16b, v27.16b, v22.16b
 	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
 	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
-	FMOVQ 480(RSP), F29
+	FMOVQ 624(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 480(RSP)
-	FMOVQ 416(RSP), F29
+	FMOVQ F29, 624(RSP)
+	FMOVQ 512(RSP), F29
 	WORD $0x6ebb87bd // sub v29.4s, v29.4s, v27.4s
-	FMOVQ F29, 416(RSP)
+	FMOVQ F29, 512(RSP)
 	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
 	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
 	WORD $0x4eb76438 // smax v24.4s, v1.4s, v23.4s
@@ -4790,84 +3813,2515 @@ end38:
 	WORD $0x4e361f20 // and v0.16b, v25.16b, v22.16b
 	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
 	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
-	FMOVQ 400(RSP), F22
+	FMOVQ 480(RSP), F22
 	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 400(RSP)
-	FMOVQ 336(RSP), F22
+	FMOVQ F22, 480(RSP)
+	FMOVQ 416(RSP), F22
 	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 336(RSP)
-	FMOVQ 80(R26), F23
-	FMOVQ 96(R26), F22
+	FMOVQ F22, 416(RSP)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
 	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R0
-	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F23
-	FMOVQ 96(R26), F22
+	FMOVD F22, R20
+	MOVB R20, 0(R21)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
 	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R0
-	MOVB R0, 1(R1)
-	MOVW 0(R7), R0
-	ADD R0<<2, R14, R0
+	FMOVD F22, R20
+	MOVB R20, 1(R21)
+	ADD R7<<2, R3, R3
+	ADD R7<<2, R2, R2
+	ADD R9<<2, R19, R19
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLE loop11
+	MOVW 0(R5), R0
+	ADD R0<<2, R12, R0
 	FSTPQ (F21, F20), 0(R0)
 	FSTPQ (F19, F18), 32(R0)
-	MOVW 0(R7), R0
-	ADD R0<<2, R13, R0
+	MOVW 0(R5), R0
+	ADD R0<<2, R11, R0
 	FMOVQ 112(RSP), F18
 	FSTPQ (F18, F17), 0(R0)
-	FMOVQ 192(RSP), F17
+	FMOVQ 224(RSP), F17
 	FSTPQ (F17, F16), 32(R0)
-	MOVW 0(R7), R0
-	ADD R0<<2, R12, R0
-	FMOVQ 656(RSP), F17
-	FMOVQ 672(RSP), F16
+	MOVW 0(R5), R0
+	ADD R0<<2, R10, R0
+	FMOVQ 944(RSP), F17
+	FMOVQ 960(RSP), F16
 	FSTPQ (F16, F17), 0(R0)
-	FMOVQ 624(RSP), F17
-	FMOVQ 640(RSP), F16
+	FMOVQ 912(RSP), F17
+	FMOVQ 928(RSP), F16
 	FSTPQ (F16, F17), 32(R0)
-	MOVW 16(R7), R0
-	ADD R0<<2, R14, R0
+	MOVW 16(R5), R0
+	ADD R0<<2, R12, R0
 	FSTPQ (F15, F14), 0(R0)
 	FSTPQ (F13, F12), 32(R0)
-	MOVW 16(R7), R0
-	ADD R0<<2, R13, R0
+	MOVW 16(R5), R0
+	ADD R0<<2, R11, R0
 	FSTPQ (F11, F10), 0(R0)
 	FSTPQ (F9, F8), 32(R0)
-	MOVW 16(R7), R0
-	ADD R0<<2, R12, R0
-	FMOVQ 528(RSP), F9
-	FMOVQ 608(RSP), F8
+	MOVW 16(R5), R0
+	ADD R0<<2, R10, R0
+	FMOVQ 832(RSP), F9
+	FMOVQ 896(RSP), F8
 	FSTPQ (F8, F9), 0(R0)
-	FMOVQ 496(RSP), F9
-	FMOVQ 512(RSP), F8
+	FMOVQ 752(RSP), F9
+	FMOVQ 816(RSP), F8
 	FSTPQ (F8, F9), 32(R0)
-	MOVW 32(R7), R0
-	ADD R0<<2, R14, R0
+	MOVW 32(R5), R0
+	ADD R0<<2, R12, R0
 	FSTPQ (F7, F6), 0(R0)
 	FSTPQ (F5, F4), 32(R0)
-	MOVW 32(R7), R0
-	ADD R0<<2, R13, R0
+	MOVW 32(R5), R0
+	ADD R0<<2, R11, R0
 	FSTPQ (F3, F2), 0(R0)
 	FSTPQ (F1, F0), 32(R0)
-	MOVW 32(R7), R0
-	ADD R0<<2, R12, R0
+	MOVW 32(R5), R0
+	ADD R0<<2, R10, R0
+	FMOVQ 512(RSP), F1
+	FMOVQ 624(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
 	FMOVQ 416(RSP), F1
 	FMOVQ 480(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 336(RSP), F1
-	FMOVQ 400(RSP), F0
 	FSTPQ (F0, F1), 32(R0)
-	ADD $48, R7, R7
-	ADD $-3, R6, R6
-	CMP $0, R6
-	BGT loop28
+	ADD $48, R5, R5
+	ADD $-3, R4, R4
+	CMP $0, R4
+	BGT loop2
 	RET
-end27:
+end1:
+	MOVD b+16(FP), R2
+	MOVD 48(R2), R0
+	EOR $2, R0, R1
+	MOVD 56(R2), R0
+	EOR $2, R0, R0
+	ORR R0, R1, R0
+	CMP $0, R0
+	BNE end17
+	MOVD c+0(FP), R22
+	MOVD w+8(FP), R21
+	MOVD b+16(FP), R20
+	MOVD 24(R20), R19
+	MOVD 40(R20), R17
+	MOVD 40(R22), R0
+	ADD R19<<2, R0, R16
+	MOVD 64(R22), R0
+	ADD R19<<2, R0, R15
+	MOVD 88(R22), R0
+	ADD R19<<2, R0, R14
+	MOVD 128(R20), R2
+	MOVD 144(R20), R13
+	MOVD 0(R21), R1
+	MOVD first+48(FP), R0
+	MUL R0, R13, R0
+	ADD R0, R2, R0
+	ADD R0<<2, R1, R12
+	MOVD 136(R20), R11
+	MOVD 0(R21), R2
+	MOVD first+48(FP), R0
+	MUL R0, R11, R1
+	MOVD $0, R0
+	ADD R1, R0, R0
+	ADD R0<<2, R2, R10
+	MOVD chunks_base+24(FP), R9
+	MOVD chunks_len+32(FP), R8
+loop18:
+	MOVW 0(R9), R0
+	ADD R0<<2, R16, R0
+	FLDPQ 0(R0), (F20, F19)
+	FLDPQ 32(R0), (F18, F17)
+	MOVW 0(R9), R0
+	ADD R0<<2, R15, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 256(RSP)
+	FMOVQ F1, 208(RSP)
+	FLDPQ 32(R0), (F0, F16)
+	FMOVQ F0, 352(RSP)
+	MOVW 0(R9), R0
+	ADD R0<<2, R14, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1408(RSP)
+	FMOVQ F1, 1360(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1312(RSP)
+	FMOVQ F1, 1264(RSP)
+	MOVW 16(R9), R0
+	ADD R0<<2, R16, R0
+	FLDPQ 0(R0), (F15, F14)
+	FLDPQ 32(R0), (F13, F12)
+	MOVW 16(R9), R0
+	ADD R0<<2, R15, R0
+	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R9), R0
+	ADD R0<<2, R14, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1216(RSP)
+	FMOVQ F1, 1152(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1104(RSP)
+	FMOVQ F1, 1056(RSP)
+	MOVW 32(R9), R0
+	ADD R0<<2, R16, R0
+	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 32(R0), (F5, F4)
+	MOVW 32(R9), R0
+	ADD R0<<2, R15, R0
+	FLDPQ 0(R0), (F3, F2)
+	FLDPQ 32(R0), (F1, F0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R14, R0
+	FLDPQ 0(R0), (F21, F22)
+	FMOVQ F21, 1008(RSP)
+	FMOVQ F22, 880(RSP)
+	FLDPQ 32(R0), (F21, F22)
+	FMOVQ F21, 800(RSP)
+	FMOVQ F22, 560(RSP)
+	MOVD 64(R20), R0
+	ADD R0<<2, R10, R7
+	MOVD 72(R20), R0
+	ADD R0<<2, R10, R6
+	MOVD 80(R20), R0
+	ADD R0<<2, R10, R5
+	MOVD 88(R20), R0
+	ADD R0<<2, R10, R4
+	MOVD R12, R23
+	MOVD first+48(FP), R3
+	MOVD end+56(FP), R0
+	SUB $1, R0, R2
+	MOVD R9, R1
+	ADD $48, R9, R0
+	CMP $0, R3
+	CSEL GT, R0, R1, R1
+	MOVBU 264(R21), R0
+	CMP $0, R0
+	CSEL NE, R3, R2, R0
+	CMP R0, R3
+	BGE end19
+loop20:
+	ADD $48, R9, R24
+	CMP R24, R1
+	BGE end21
+	MOVW 0(R1), R24
+	ADD R17, R24, R24
+	ADD R24<<2, R14, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R24<<2, R16, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R24<<2, R15, R24
+	PRFM (R24), PLDL1KEEP
+	ADD $16, R1, R1
+end21:
+	MOVD 152(R20), R24
+	CMP $0, R24
+	BEQ end22
+	CMP $1, R24
+	BNE end24
+	MOVW 12(R9), R24
+	ADD R24<<2, R23, R24
+	FMOVQ 208(RSP), F22
+	FMOVQ 256(RSP), F21
+	FSTPQ (F21, F22), 0(R24)
+	FMOVQ 352(RSP), F21
+	FSTPQ (F21, F16), 32(R24)
+	MOVW 28(R9), R24
+	ADD R24<<2, R23, R24
+	FSTPQ (F11, F10), 0(R24)
+	FSTPQ (F9, F8), 32(R24)
+	MOVW 44(R9), R24
+	ADD R24<<2, R23, R24
+	FSTPQ (F3, F2), 0(R24)
+	FSTPQ (F1, F0), 32(R24)
+	JMP end23
+end24:
+	FMOVQ 208(RSP), F22
+	FMOVQ 256(RSP), F21
+	WORD $0x4e965ab6 // uzp2 v22.4s, v21.4s, v22.4s
+	FMOVQ 352(RSP), F21
+	WORD $0x4e905ab5 // uzp2 v21.4s, v21.4s, v16.4s
+	MOVW 12(R9), R24
+	ADD R24<<2, R23, R24
+	FSTPQ (F22, F21), 0(R24)
+	WORD $0x4e8a5976 // uzp2 v22.4s, v11.4s, v10.4s
+	WORD $0x4e885935 // uzp2 v21.4s, v9.4s, v8.4s
+	MOVW 28(R9), R24
+	ADD R24<<2, R23, R24
+	FSTPQ (F22, F21), 0(R24)
+	WORD $0x4e825876 // uzp2 v22.4s, v3.4s, v2.4s
+	WORD $0x4e805835 // uzp2 v21.4s, v1.4s, v0.4s
+	MOVW 44(R9), R24
+	ADD R24<<2, R23, R24
+	FSTPQ (F22, F21), 0(R24)
+end23:
+end22:
+	MOVW 8(R9), R24
+	FMOVS 0(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	WORD $0x6e35de36 // fmul v22.4s, v17.4s, v21.4s
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R25
+	FMOVS 0(R25), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 4(R25), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R24<<2, R7, R25
+	FLDPQ 0(R25), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD R24<<2, R6, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4eb4d6bf // fsub v31.4s, v21.4s, v20.4s
+	WORD $0x4eb3d6be // fsub v30.4s, v21.4s, v19.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	ADD R24<<2, R7, R25
+	FLDPQ 32(R25), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R24<<2, R6, R25
+	FLDPQ 32(R25), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eb2d6b6 // fsub v22.4s, v21.4s, v18.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	MOVD q+64(FP), R25
+	FMOVS 8(R25), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 12(R25), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R24<<2, R5, R25
+	FLDPQ 0(R25), (F29, F28)
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	ADD R24<<2, R4, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb4d6be // fsub v30.4s, v21.4s, v20.4s
+	WORD $0x4eb3d6bf // fsub v31.4s, v21.4s, v19.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
+	ADD R24<<2, R5, R25
+	FLDPQ 32(R25), (F26, F29)
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R24<<2, R4, R24
+	FLDPQ 32(R24), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eb2d6b6 // fsub v22.4s, v21.4s, v18.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	MOVW 24(R9), R24
+	FMOVS 0(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
+	WORD $0x6e35ddd8 // fmul v24.4s, v14.4s, v21.4s
+	WORD $0x6e35ddb7 // fmul v23.4s, v13.4s, v21.4s
+	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R25
+	FMOVS 0(R25), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 4(R25), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R24<<2, R7, R25
+	FLDPQ 0(R25), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD R24<<2, R6, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4eafd6bf // fsub v31.4s, v21.4s, v15.4s
+	WORD $0x4eaed6be // fsub v30.4s, v21.4s, v14.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	ADD R24<<2, R7, R25
+	FLDPQ 32(R25), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R24<<2, R6, R25
+	FLDPQ 32(R25), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	MOVD q+64(FP), R25
+	FMOVS 8(R25), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 12(R25), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R24<<2, R5, R25
+	FLDPQ 0(R25), (F29, F28)
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	ADD R24<<2, R4, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eafd6be // fsub v30.4s, v21.4s, v15.4s
+	WORD $0x4eaed6bf // fsub v31.4s, v21.4s, v14.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
+	ADD R24<<2, R5, R25
+	FLDPQ 32(R25), (F26, F29)
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R24<<2, R4, R24
+	FLDPQ 32(R24), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	MOVW 40(R9), R24
+	FMOVS 0(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
+	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
+	WORD $0x6e35dcb7 // fmul v23.4s, v5.4s, v21.4s
+	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R25
+	FMOVS 0(R25), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 4(R25), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R24<<2, R7, R25
+	FLDPQ 0(R25), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD R24<<2, R6, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4ea7d6bf // fsub v31.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6be // fsub v30.4s, v21.4s, v6.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	ADD R24<<2, R7, R25
+	FLDPQ 32(R25), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R24<<2, R6, R25
+	FLDPQ 32(R25), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	MOVD q+64(FP), R25
+	FMOVS 8(R25), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 12(R25), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R24<<2, R5, R25
+	FLDPQ 0(R25), (F29, F28)
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	ADD R24<<2, R4, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6be // fsub v30.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6bf // fsub v31.4s, v21.4s, v6.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
+	ADD R24<<2, R5, R25
+	FLDPQ 32(R25), (F26, F29)
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R24<<2, R4, R24
+	FLDPQ 32(R24), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
+	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
+	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
+	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
+	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
+	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
+	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	FMOVQ 256(RSP), F28
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ 208(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
+	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
+	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
+	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 256(RSP)
+	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
+	FMOVQ F28, 208(RSP)
+	FMOVQ 1408(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1408(RSP)
+	FMOVQ 1360(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1360(RSP)
+	FMOVQ 352(RSP), F26
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb66757 // smax v23.4s, v26.4s, v22.4s
+	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
+	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	FMOVQ F16, 352(RSP)
+	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
+	FMOVQ 1312(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 1312(RSP)
+	FMOVQ 1264(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 1264(RSP)
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
+	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
+	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
+	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
+	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
+	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
+	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
+	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
+	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
+	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
+	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ 1216(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1216(RSP)
+	FMOVQ 1152(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1152(RSP)
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
+	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
+	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
+	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
+	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
+	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
+	FMOVQ 1104(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 1104(RSP)
+	FMOVQ 1056(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 1056(RSP)
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
+	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
+	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
+	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
+	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
+	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
+	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
+	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
+	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
+	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
+	FMOVQ 1008(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1008(RSP)
+	FMOVQ 880(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 880(RSP)
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
+	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
+	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
+	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
+	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	FMOVQ 800(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 800(RSP)
+	FMOVQ 560(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 560(RSP)
+	ADD R11<<2, R7, R7
+	ADD R11<<2, R6, R6
+	ADD R11<<2, R5, R5
+	ADD R11<<2, R4, R4
+	ADD R13<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT loop20
+end19:
+	ADD $48, R9, R24
+	CMP R24, R1
+	BGE end25
+loop26:
+	MOVW 0(R1), R0
+	ADD R17, R0, R0
+	ADD R0<<2, R14, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R0<<2, R16, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD $16, R1, R1
+	CMP R24, R1
+	BLT loop26
+end25:
+loop27:
+	MOVD 152(R20), R0
+	CMP $0, R0
+	BEQ end28
+	CMP $1, R0
+	BNE end30
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FMOVQ 208(RSP), F22
+	FMOVQ 256(RSP), F21
+	FSTPQ (F21, F22), 0(R0)
+	FMOVQ 352(RSP), F21
+	FSTPQ (F21, F16), 32(R0)
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	JMP end29
+end30:
+	FMOVQ 208(RSP), F22
+	FMOVQ 256(RSP), F21
+	WORD $0x4e965ab6 // uzp2 v22.4s, v21.4s, v22.4s
+	FMOVQ 352(RSP), F21
+	WORD $0x4e905ab5 // uzp2 v21.4s, v21.4s, v16.4s
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F21), 0(R0)
+	WORD $0x4e8a5976 // uzp2 v22.4s, v11.4s, v10.4s
+	WORD $0x4e885935 // uzp2 v21.4s, v9.4s, v8.4s
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F21), 0(R0)
+	WORD $0x4e825876 // uzp2 v22.4s, v3.4s, v2.4s
+	WORD $0x4e805835 // uzp2 v21.4s, v1.4s, v0.4s
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F21), 0(R0)
+end29:
+end28:
+	MOVW 8(R9), R0
+	FMOVS 0(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	WORD $0x6e35de36 // fmul v22.4s, v17.4s, v21.4s
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4eb4d6bf // fsub v31.4s, v21.4s, v20.4s
+	WORD $0x4eb3d6be // fsub v30.4s, v21.4s, v19.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eb2d6b6 // fsub v22.4s, v21.4s, v18.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb4d6be // fsub v30.4s, v21.4s, v20.4s
+	WORD $0x4eb3d6bf // fsub v31.4s, v21.4s, v19.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F26, F29)
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eb2d6b6 // fsub v22.4s, v21.4s, v18.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	MOVW 24(R9), R0
+	FMOVS 0(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
+	WORD $0x6e35ddd8 // fmul v24.4s, v14.4s, v21.4s
+	WORD $0x6e35ddb7 // fmul v23.4s, v13.4s, v21.4s
+	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4eafd6bf // fsub v31.4s, v21.4s, v15.4s
+	WORD $0x4eaed6be // fsub v30.4s, v21.4s, v14.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eafd6be // fsub v30.4s, v21.4s, v15.4s
+	WORD $0x4eaed6bf // fsub v31.4s, v21.4s, v14.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F26, F29)
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	MOVW 40(R9), R0
+	FMOVS 0(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
+	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
+	WORD $0x6e35dcb7 // fmul v23.4s, v5.4s, v21.4s
+	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4ea7d6bf // fsub v31.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6be // fsub v30.4s, v21.4s, v6.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6be // fsub v30.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6bf // fsub v31.4s, v21.4s, v6.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F26, F29)
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	MOVBU 264(R21), R0
+	CMP $0, R0
+	BEQ end31
+	FMOVQ 96(R26), F22
+	WORD $0x6eb6e698 // fcmgt v24.4s, v20.4s, v22.4s
+	WORD $0x6eb6e675 // fcmgt v21.4s, v19.4s, v22.4s
+	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
+	WORD $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD $0x6eb8e657 // fcmgt v23.4s, v18.4s, v24.4s
+	WORD $0x6eb5e636 // fcmgt v22.4s, v17.4s, v21.4s
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x6e751e36 // bsl v22.16b, v17.16b, v21.16b
+	WORD $0x6eb7e5f8 // fcmgt v24.4s, v15.4s, v23.4s
+	WORD $0x6eb6e5d5 // fcmgt v21.4s, v14.4s, v22.4s
+	WORD $0x6e771df8 // bsl v24.16b, v15.16b, v23.16b
+	WORD $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
+	WORD $0x6eb8e5b7 // fcmgt v23.4s, v13.4s, v24.4s
+	WORD $0x6eb5e596 // fcmgt v22.4s, v12.4s, v21.4s
+	WORD $0x6e781db7 // bsl v23.16b, v13.16b, v24.16b
+	WORD $0x6e751d96 // bsl v22.16b, v12.16b, v21.16b
+	WORD $0x6eb7e4f8 // fcmgt v24.4s, v7.4s, v23.4s
+	WORD $0x6eb6e4d5 // fcmgt v21.4s, v6.4s, v22.4s
+	WORD $0x6e771cf8 // bsl v24.16b, v7.16b, v23.16b
+	WORD $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
+	WORD $0x6eb8e4b7 // fcmgt v23.4s, v5.4s, v24.4s
+	WORD $0x6eb5e496 // fcmgt v22.4s, v4.4s, v21.4s
+	WORD $0x6e781cb7 // bsl v23.16b, v5.16b, v24.16b
+	WORD $0x6e751c96 // bsl v22.16b, v4.16b, v21.16b
+	FMOVS 24(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e6f8 // fcmge v24.4s, v23.4s, v21.4s
+	WORD $0x6e35e6d7 // fcmge v23.4s, v22.4s, v21.4s
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x4e361f16 // and v22.16b, v24.16b, v22.16b
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R0
+	CMP $0, R0
+	BEQ end32
+	MOVD $1, R0
+	MOVB R0, 265(R21)
+end32:
+end31:
+	MOVD 112(R22), R1
+	LSR $3, R19, R0
+	ADD R0<<0, R1, R0
+	MOVW 0(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R24
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
+	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
+	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
+	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
+	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
+	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
+	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	FMOVQ 256(RSP), F28
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ 208(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
+	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
+	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
+	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 256(RSP)
+	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
+	FMOVQ F28, 208(RSP)
+	FMOVQ 1408(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1408(RSP)
+	FMOVQ 1360(RSP), F28
+	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 1360(RSP)
+	FMOVQ 352(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb66797 // smax v23.4s, v28.4s, v22.4s
+	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
+	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	FMOVQ F16, 352(RSP)
+	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
+	FMOVQ 1312(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 1312(RSP)
+	FMOVQ 1264(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 1264(RSP)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 0(R24)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 1(R24)
+	MOVW 16(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R24
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
+	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
+	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
+	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
+	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
+	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
+	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
+	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
+	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
+	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
+	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ 1216(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1216(RSP)
+	FMOVQ 1152(RSP), F28
+	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 1152(RSP)
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
+	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
+	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
+	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
+	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
+	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
+	FMOVQ 1104(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 1104(RSP)
+	FMOVQ 1056(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 1056(RSP)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 0(R24)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 1(R24)
+	MOVW 32(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R1
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
+	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
+	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
+	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
+	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
+	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
+	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F21
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
+	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
+	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
+	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
+	FMOVQ 1008(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1008(RSP)
+	FMOVQ 880(RSP), F28
+	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 880(RSP)
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
+	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
+	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
+	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
+	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	FMOVQ 800(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 800(RSP)
+	FMOVQ 560(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 560(RSP)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R0
+	MOVB R0, 0(R1)
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R0
+	MOVB R0, 1(R1)
+	ADD R11<<2, R7, R7
+	ADD R11<<2, R6, R6
+	ADD R11<<2, R5, R5
+	ADD R11<<2, R4, R4
+	ADD R13<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLE loop27
+	MOVW 0(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F20, F19), 0(R0)
+	FSTPQ (F18, F17), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 208(RSP), F18
+	FMOVQ 256(RSP), F17
+	FSTPQ (F17, F18), 0(R0)
+	FMOVQ 352(RSP), F17
+	FSTPQ (F17, F16), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1360(RSP), F17
+	FMOVQ 1408(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 1264(RSP), F17
+	FMOVQ 1312(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F15, F14), 0(R0)
+	FSTPQ (F13, F12), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R15, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1152(RSP), F9
+	FMOVQ 1216(RSP), F8
+	FSTPQ (F8, F9), 0(R0)
+	FMOVQ 1056(RSP), F9
+	FMOVQ 1104(RSP), F8
+	FSTPQ (F8, F9), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F7, F6), 0(R0)
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R15, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 880(RSP), F1
+	FMOVQ 1008(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ 560(RSP), F1
+	FMOVQ 800(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	ADD $48, R9, R9
+	ADD $-3, R8, R8
+	CMP $0, R8
+	BGT loop18
+	RET
+end17:
+	MOVD b+16(FP), R2
+	MOVD 48(R2), R0
+	EOR $2, R0, R1
+	MOVD 56(R2), R0
+	ORR R0, R1, R0
+	CMP $0, R0
+	BNE end33
+	MOVD c+0(FP), R17
+	MOVD w+8(FP), R16
+	MOVD b+16(FP), R15
+	MOVD 24(R15), R14
+	MOVD 40(R15), R13
+	MOVD 40(R17), R0
+	ADD R14<<2, R0, R12
+	MOVD 64(R17), R0
+	ADD R14<<2, R0, R11
+	MOVD 88(R17), R0
+	ADD R14<<2, R0, R10
+	MOVD 128(R15), R2
+	MOVD 144(R15), R9
+	MOVD 0(R16), R1
+	MOVD first+48(FP), R0
+	MUL R0, R9, R0
+	ADD R0, R2, R0
+	ADD R0<<2, R1, R8
+	MOVD 136(R15), R7
+	MOVD 0(R16), R2
+	MOVD first+48(FP), R0
+	MUL R0, R7, R1
+	MOVD $0, R0
+	ADD R1, R0, R0
+	ADD R0<<2, R2, R6
+	MOVD chunks_base+24(FP), R5
+	MOVD chunks_len+32(FP), R4
+loop34:
+	MOVW 0(R5), R0
+	ADD R0<<2, R12, R0
+	FLDPQ 0(R0), (F21, F20)
+	FLDPQ 32(R0), (F19, F18)
+	MOVW 0(R5), R0
+	ADD R0<<2, R11, R0
+	FLDPQ 0(R0), (F0, F17)
+	FMOVQ F0, 160(RSP)
+	FLDPQ 32(R0), (F0, F16)
+	FMOVQ F0, 240(RSP)
+	MOVW 0(R5), R0
+	ADD R0<<2, R10, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 720(RSP)
+	FMOVQ F1, 704(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 688(RSP)
+	FMOVQ F1, 672(RSP)
+	MOVW 16(R5), R0
+	ADD R0<<2, R12, R0
+	FLDPQ 0(R0), (F15, F14)
+	FLDPQ 32(R0), (F13, F12)
+	MOVW 16(R5), R0
+	ADD R0<<2, R11, R0
+	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R5), R0
+	ADD R0<<2, R10, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 656(RSP)
+	FMOVQ F1, 640(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 608(RSP)
+	FMOVQ F1, 544(RSP)
+	MOVW 32(R5), R0
+	ADD R0<<2, R12, R0
+	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 32(R0), (F5, F4)
+	MOVW 32(R5), R0
+	ADD R0<<2, R11, R0
+	FLDPQ 0(R0), (F3, F2)
+	FLDPQ 32(R0), (F1, F0)
+	MOVW 32(R5), R0
+	ADD R0<<2, R10, R0
+	FLDPQ 0(R0), (F22, F23)
+	FMOVQ F22, 528(RSP)
+	FMOVQ F23, 464(RSP)
+	FLDPQ 32(R0), (F22, F23)
+	FMOVQ F22, 432(RSP)
+	FMOVQ F23, 384(RSP)
+	MOVD 64(R15), R0
+	ADD R0<<2, R6, R3
+	MOVD 72(R15), R0
+	ADD R0<<2, R6, R2
+	MOVD R8, R19
+	MOVD first+48(FP), R1
+	MOVD end+56(FP), R0
+	SUB $1, R0, R0
+	MOVD R5, R22
+	ADD $48, R5, R20
+	CMP $0, R1
+	CSEL GT, R20, R22, R22
+	MOVBU 264(R16), R20
+	CMP $0, R20
+	CSEL NE, R1, R0, R21
+	CMP R21, R1
+	BGE end35
+loop36:
+	ADD $48, R5, R20
+	CMP R20, R22
+	BGE end37
+	MOVW 0(R22), R20
+	ADD R13, R20, R23
+	ADD R23<<2, R10, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R23<<2, R12, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R23<<2, R11, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $16, R22, R22
+end37:
+	MOVD 152(R15), R20
+	CMP $0, R20
+	BEQ end38
+	CMP $1, R20
+	BNE end40
+	MOVW 12(R5), R20
+	ADD R20<<2, R19, R20
+	FMOVQ 160(RSP), F22
+	FSTPQ (F22, F17), 0(R20)
+	FMOVQ 240(RSP), F22
+	FSTPQ (F22, F16), 32(R20)
+	MOVW 28(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F11, F10), 0(R20)
+	FSTPQ (F9, F8), 32(R20)
+	MOVW 44(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F3, F2), 0(R20)
+	FSTPQ (F1, F0), 32(R20)
+	JMP end39
+end40:
+	FMOVQ 160(RSP), F22
+	WORD $0x4e915ad7 // uzp2 v23.4s, v22.4s, v17.4s
+	FMOVQ 240(RSP), F22
+	WORD $0x4e905ad6 // uzp2 v22.4s, v22.4s, v16.4s
+	MOVW 12(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+	WORD $0x4e8a5977 // uzp2 v23.4s, v11.4s, v10.4s
+	WORD $0x4e885936 // uzp2 v22.4s, v9.4s, v8.4s
+	MOVW 28(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+	WORD $0x4e825877 // uzp2 v23.4s, v3.4s, v2.4s
+	WORD $0x4e805836 // uzp2 v22.4s, v1.4s, v0.4s
+	MOVW 44(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+end39:
+end38:
+	MOVW 8(R5), R20
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
+	WORD $0x6e36de9a // fmul v26.4s, v20.4s, v22.4s
+	WORD $0x6e36de79 // fmul v25.4s, v19.4s, v22.4s
+	WORD $0x6e36de58 // fmul v24.4s, v18.4s, v22.4s
+	FMOVS 4(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
+	FMOVQ F22, 96(RSP)
+	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
+	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	MOVD q+64(FP), R23
+	FMOVS 0(R23), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R23
+	FMOVS 4(R23), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R20<<2, R3, R23
+	FLDPQ 0(R23), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R20<<2, R2, R23
+	FLDPQ 0(R23), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb5d6df // fsub v31.4s, v22.4s, v21.4s
+	WORD $0x4eb4d6de // fsub v30.4s, v22.4s, v20.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 96(RSP), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	ADD R20<<2, R3, R23
+	FLDPQ 32(R23), (F27, F30)
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD R20<<2, R2, R20
+	FLDPQ 32(R20), (F30, F31)
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eb3d6d7 // fsub v23.4s, v22.4s, v19.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	MOVW 24(R5), R20
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36ddfb // fmul v27.4s, v15.4s, v22.4s
+	WORD $0x6e36ddda // fmul v26.4s, v14.4s, v22.4s
+	WORD $0x6e36ddb9 // fmul v25.4s, v13.4s, v22.4s
+	WORD $0x6e36dd98 // fmul v24.4s, v12.4s, v22.4s
+	FMOVS 4(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
+	FMOVQ F22, 80(RSP)
+	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
+	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	MOVD q+64(FP), R23
+	FMOVS 0(R23), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R23
+	FMOVS 4(R23), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R20<<2, R3, R23
+	FLDPQ 0(R23), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R20<<2, R2, R23
+	FLDPQ 0(R23), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eafd6df // fsub v31.4s, v22.4s, v15.4s
+	WORD $0x4eaed6de // fsub v30.4s, v22.4s, v14.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 80(RSP), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	ADD R20<<2, R3, R23
+	FLDPQ 32(R23), (F27, F30)
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD R20<<2, R2, R20
+	FLDPQ 32(R20), (F30, F31)
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eadd6d7 // fsub v23.4s, v22.4s, v13.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	MOVW 40(R5), R20
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36dcfb // fmul v27.4s, v7.4s, v22.4s
+	WORD $0x6e36dcda // fmul v26.4s, v6.4s, v22.4s
+	WORD $0x6e36dcb9 // fmul v25.4s, v5.4s, v22.4s
+	WORD $0x6e36dc98 // fmul v24.4s, v4.4s, v22.4s
+	FMOVS 4(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
+	FMOVQ F22, 64(RSP)
+	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
+	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	MOVD q+64(FP), R23
+	FMOVS 0(R23), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R23
+	FMOVS 4(R23), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R20<<2, R3, R23
+	FLDPQ 0(R23), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R20<<2, R2, R23
+	FLDPQ 0(R23), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6df // fsub v31.4s, v22.4s, v7.4s
+	WORD $0x4ea6d6de // fsub v30.4s, v22.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 64(RSP), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	ADD R20<<2, R3, R23
+	FLDPQ 32(R23), (F27, F30)
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD R20<<2, R2, R20
+	FLDPQ 32(R20), (F30, F31)
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4ea5d6d7 // fsub v23.4s, v22.4s, v5.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e6bc // fcmge v28.4s, v21.4s, v23.4s
+	WORD $0x6e37e69b // fcmge v27.4s, v20.4s, v23.4s
+	WORD $0x6e37e67a // fcmge v26.4s, v19.4s, v23.4s
+	WORD $0x6e37e659 // fcmge v25.4s, v18.4s, v23.4s
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	WORD $0x6eb7e7b5 // fcmgt v21.4s, v29.4s, v23.4s
+	WORD $0x6eb7e714 // fcmgt v20.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ef5 // bsl v21.16b, v23.16b, v29.16b
+	WORD $0x6e781ef4 // bsl v20.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d678 // fsub v24.4s, v19.4s, v24.4s
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
+	WORD $0x6eb7e713 // fcmgt v19.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6d2 // fcmgt v18.4s, v22.4s, v23.4s
+	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
+	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
+	FMOVS 28(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
+	FMOVQ 160(RSP), F29
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4eb767bf // smax v31.4s, v29.4s, v23.4s
+	WORD $0x4eb7663e // smax v30.4s, v17.4s, v23.4s
+	WORD $0x4e361f91 // and v17.16b, v28.16b, v22.16b
+	WORD $0x4e361f7d // and v29.16b, v27.16b, v22.16b
+	WORD $0x4eb1d7f1 // fsub v17.4s, v31.4s, v17.4s
+	FMOVQ F17, 160(RSP)
+	WORD $0x4ebdd7d1 // fsub v17.4s, v30.4s, v29.4s
+	FMOVQ 720(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 720(RSP)
+	FMOVQ 704(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 704(RSP)
+	FMOVQ 240(RSP), F27
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4eb76778 // smax v24.4s, v27.4s, v23.4s
+	WORD $0x4eb76617 // smax v23.4s, v16.4s, v23.4s
+	WORD $0x4e361f50 // and v16.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	FMOVQ F16, 240(RSP)
+	WORD $0x4eb6d6f0 // fsub v16.4s, v23.4s, v22.4s
+	FMOVQ 688(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 688(RSP)
+	FMOVQ 672(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 672(RSP)
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e5fc // fcmge v28.4s, v15.4s, v23.4s
+	WORD $0x6e37e5db // fcmge v27.4s, v14.4s, v23.4s
+	WORD $0x6e37e5ba // fcmge v26.4s, v13.4s, v23.4s
+	WORD $0x6e37e599 // fcmge v25.4s, v12.4s, v23.4s
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd5fd // fsub v29.4s, v15.4s, v29.4s
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	WORD $0x6eb7e7af // fcmgt v15.4s, v29.4s, v23.4s
+	WORD $0x6eb7e70e // fcmgt v14.4s, v24.4s, v23.4s
+	WORD $0x6e7d1eef // bsl v15.16b, v23.16b, v29.16b
+	WORD $0x6e781eee // bsl v14.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb7e70d // fcmgt v13.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6cc // fcmgt v12.4s, v22.4s, v23.4s
+	WORD $0x6e781eed // bsl v13.16b, v23.16b, v24.16b
+	WORD $0x6e761eec // bsl v12.16b, v23.16b, v22.16b
+	FMOVS 28(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	WORD $0x4eb7657e // smax v30.4s, v11.4s, v23.4s
+	WORD $0x4eb7655d // smax v29.4s, v10.4s, v23.4s
+	WORD $0x4e361f8b // and v11.16b, v28.16b, v22.16b
+	WORD $0x4e361f6a // and v10.16b, v27.16b, v22.16b
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
+	FMOVQ 656(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 656(RSP)
+	FMOVQ 640(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 640(RSP)
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x4eb76538 // smax v24.4s, v9.4s, v23.4s
+	WORD $0x4eb76517 // smax v23.4s, v8.4s, v23.4s
+	WORD $0x4e361f49 // and v9.16b, v26.16b, v22.16b
+	WORD $0x4e361f28 // and v8.16b, v25.16b, v22.16b
+	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
+	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
+	FMOVQ 608(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 608(RSP)
+	FMOVQ 544(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 544(RSP)
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e4fc // fcmge v28.4s, v7.4s, v23.4s
+	WORD $0x6e37e4db // fcmge v27.4s, v6.4s, v23.4s
+	WORD $0x6e37e4ba // fcmge v26.4s, v5.4s, v23.4s
+	WORD $0x6e37e499 // fcmge v25.4s, v4.4s, v23.4s
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4eb8d4d8 // fsub v24.4s, v6.4s, v24.4s
+	WORD $0x6eb7e7a7 // fcmgt v7.4s, v29.4s, v23.4s
+	WORD $0x6eb7e706 // fcmgt v6.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ee7 // bsl v7.16b, v23.16b, v29.16b
+	WORD $0x6e781ee6 // bsl v6.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb7e705 // fcmgt v5.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6c4 // fcmgt v4.4s, v22.4s, v23.4s
+	WORD $0x6e781ee5 // bsl v5.16b, v23.16b, v24.16b
+	WORD $0x6e761ee4 // bsl v4.16b, v23.16b, v22.16b
+	FMOVS 28(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x4eb7647e // smax v30.4s, v3.4s, v23.4s
+	WORD $0x4eb7645d // smax v29.4s, v2.4s, v23.4s
+	WORD $0x4e361f83 // and v3.16b, v28.16b, v22.16b
+	WORD $0x4e361f62 // and v2.16b, v27.16b, v22.16b
+	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	FMOVQ 528(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 528(RSP)
+	FMOVQ 464(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 464(RSP)
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4eb76438 // smax v24.4s, v1.4s, v23.4s
+	WORD $0x4eb76417 // smax v23.4s, v0.4s, v23.4s
+	WORD $0x4e361f41 // and v1.16b, v26.16b, v22.16b
+	WORD $0x4e361f20 // and v0.16b, v25.16b, v22.16b
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
+	FMOVQ 432(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 432(RSP)
+	FMOVQ 384(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 384(RSP)
+	ADD R7<<2, R3, R3
+	ADD R7<<2, R2, R2
+	ADD R9<<2, R19, R19
+	ADD $1, R1, R1
+	CMP R21, R1
+	BLT loop36
+end35:
+	ADD $48, R5, R20
+	CMP R20, R22
+	BGE end41
+loop42:
+	MOVW 0(R22), R21
+	ADD R13, R21, R23
+	ADD R23<<2, R10, R21
+	PRFM (R21), PLDL1KEEP
+	ADD R23<<2, R12, R21
+	PRFM (R21), PLDL1KEEP
+	ADD R23<<2, R11, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $16, R22, R22
+	CMP R20, R22
+	BLT loop42
+end41:
+loop43:
+	MOVD 152(R15), R20
+	CMP $0, R20
+	BEQ end44
+	CMP $1, R20
+	BNE end46
+	MOVW 12(R5), R20
+	ADD R20<<2, R19, R20
+	FMOVQ 160(RSP), F22
+	FSTPQ (F22, F17), 0(R20)
+	FMOVQ 240(RSP), F22
+	FSTPQ (F22, F16), 32(R20)
+	MOVW 28(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F11, F10), 0(R20)
+	FSTPQ (F9, F8), 32(R20)
+	MOVW 44(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F3, F2), 0(R20)
+	FSTPQ (F1, F0), 32(R20)
+	JMP end45
+end46:
+	FMOVQ 160(RSP), F22
+	WORD $0x4e915ad7 // uzp2 v23.4s, v22.4s, v17.4s
+	FMOVQ 240(RSP), F22
+	WORD $0x4e905ad6 // uzp2 v22.4s, v22.4s, v16.4s
+	MOVW 12(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+	WORD $0x4e8a5977 // uzp2 v23.4s, v11.4s, v10.4s
+	WORD $0x4e885936 // uzp2 v22.4s, v9.4s, v8.4s
+	MOVW 28(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+	WORD $0x4e825877 // uzp2 v23.4s, v3.4s, v2.4s
+	WORD $0x4e805836 // uzp2 v22.4s, v1.4s, v0.4s
+	MOVW 44(R5), R20
+	ADD R20<<2, R19, R20
+	FSTPQ (F23, F22), 0(R20)
+end45:
+end44:
+	MOVW 8(R5), R21
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
+	WORD $0x6e36de9a // fmul v26.4s, v20.4s, v22.4s
+	WORD $0x6e36de79 // fmul v25.4s, v19.4s, v22.4s
+	WORD $0x6e36de58 // fmul v24.4s, v18.4s, v22.4s
+	FMOVS 4(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
+	FMOVQ F22, 48(RSP)
+	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
+	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	MOVD q+64(FP), R20
+	FMOVS 0(R20), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R20
+	FMOVS 4(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R21<<2, R3, R20
+	FLDPQ 0(R20), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R21<<2, R2, R20
+	FLDPQ 0(R20), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb5d6df // fsub v31.4s, v22.4s, v21.4s
+	WORD $0x4eb4d6de // fsub v30.4s, v22.4s, v20.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 48(RSP), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	ADD R21<<2, R3, R20
+	FLDPQ 32(R20), (F27, F30)
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD R21<<2, R2, R20
+	FLDPQ 32(R20), (F30, F31)
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eb3d6d7 // fsub v23.4s, v22.4s, v19.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	MOVW 24(R5), R21
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36ddfb // fmul v27.4s, v15.4s, v22.4s
+	WORD $0x6e36ddda // fmul v26.4s, v14.4s, v22.4s
+	WORD $0x6e36ddb9 // fmul v25.4s, v13.4s, v22.4s
+	WORD $0x6e36dd98 // fmul v24.4s, v12.4s, v22.4s
+	FMOVS 4(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
+	FMOVQ F22, 32(RSP)
+	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
+	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	MOVD q+64(FP), R20
+	FMOVS 0(R20), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R20
+	FMOVS 4(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R21<<2, R3, R20
+	FLDPQ 0(R20), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R21<<2, R2, R20
+	FLDPQ 0(R20), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eafd6df // fsub v31.4s, v22.4s, v15.4s
+	WORD $0x4eaed6de // fsub v30.4s, v22.4s, v14.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 32(RSP), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	ADD R21<<2, R3, R20
+	FLDPQ 32(R20), (F27, F30)
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD R21<<2, R2, R20
+	FLDPQ 32(R20), (F30, F31)
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eadd6d7 // fsub v23.4s, v22.4s, v13.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	MOVW 40(R5), R21
+	FMOVS 0(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36dcfb // fmul v27.4s, v7.4s, v22.4s
+	WORD $0x6e36dcda // fmul v26.4s, v6.4s, v22.4s
+	WORD $0x6e36dcb9 // fmul v25.4s, v5.4s, v22.4s
+	WORD $0x6e36dc98 // fmul v24.4s, v4.4s, v22.4s
+	FMOVS 4(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
+	FMOVQ F22, 16(RSP)
+	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
+	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	MOVD q+64(FP), R20
+	FMOVS 0(R20), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R20
+	FMOVS 4(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R21<<2, R3, R20
+	FLDPQ 0(R20), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R21<<2, R2, R20
+	FLDPQ 0(R20), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6df // fsub v31.4s, v22.4s, v7.4s
+	WORD $0x4ea6d6de // fsub v30.4s, v22.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 16(RSP), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	ADD R21<<2, R3, R20
+	FLDPQ 32(R20), (F27, F30)
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD R21<<2, R2, R20
+	FLDPQ 32(R20), (F30, F31)
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4ea5d6d7 // fsub v23.4s, v22.4s, v5.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	MOVBU 264(R16), R20
+	CMP $0, R20
+	BEQ end47
+	FMOVQ 96(R26), F23
+	WORD $0x6eb7e6b9 // fcmgt v25.4s, v21.4s, v23.4s
+	WORD $0x6eb7e696 // fcmgt v22.4s, v20.4s, v23.4s
+	WORD $0x6e771eb9 // bsl v25.16b, v21.16b, v23.16b
+	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
+	WORD $0x6eb9e678 // fcmgt v24.4s, v19.4s, v25.4s
+	WORD $0x6eb6e657 // fcmgt v23.4s, v18.4s, v22.4s
+	WORD $0x6e791e78 // bsl v24.16b, v19.16b, v25.16b
+	WORD $0x6e761e57 // bsl v23.16b, v18.16b, v22.16b
+	WORD $0x6eb8e5f9 // fcmgt v25.4s, v15.4s, v24.4s
+	WORD $0x6eb7e5d6 // fcmgt v22.4s, v14.4s, v23.4s
+	WORD $0x6e781df9 // bsl v25.16b, v15.16b, v24.16b
+	WORD $0x6e771dd6 // bsl v22.16b, v14.16b, v23.16b
+	WORD $0x6eb9e5b8 // fcmgt v24.4s, v13.4s, v25.4s
+	WORD $0x6eb6e597 // fcmgt v23.4s, v12.4s, v22.4s
+	WORD $0x6e791db8 // bsl v24.16b, v13.16b, v25.16b
+	WORD $0x6e761d97 // bsl v23.16b, v12.16b, v22.16b
+	WORD $0x6eb8e4f9 // fcmgt v25.4s, v7.4s, v24.4s
+	WORD $0x6eb7e4d6 // fcmgt v22.4s, v6.4s, v23.4s
+	WORD $0x6e781cf9 // bsl v25.16b, v7.16b, v24.16b
+	WORD $0x6e771cd6 // bsl v22.16b, v6.16b, v23.16b
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	WORD $0x6eb6e497 // fcmgt v23.4s, v4.4s, v22.4s
+	WORD $0x6e791cb8 // bsl v24.16b, v5.16b, v25.16b
+	WORD $0x6e761c97 // bsl v23.16b, v4.16b, v22.16b
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36e719 // fcmge v25.4s, v24.4s, v22.4s
+	WORD $0x6e36e6f8 // fcmge v24.4s, v23.4s, v22.4s
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x4e361f16 // and v22.16b, v24.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R20
+	CMP $0, R20
+	BEQ end48
+	MOVD $1, R20
+	MOVB R20, 265(R16)
+end48:
+end47:
+	MOVD 112(R17), R21
+	LSR $3, R14, R20
+	ADD R20<<0, R21, R20
+	MOVW 0(R5), R21
+	LSR $3, R21, R21
+	ADD R21<<0, R20, R22
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e6bc // fcmge v28.4s, v21.4s, v23.4s
+	WORD $0x6e37e69b // fcmge v27.4s, v20.4s, v23.4s
+	WORD $0x6e37e67a // fcmge v26.4s, v19.4s, v23.4s
+	WORD $0x6e37e659 // fcmge v25.4s, v18.4s, v23.4s
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	WORD $0x6eb7e7b5 // fcmgt v21.4s, v29.4s, v23.4s
+	WORD $0x6eb7e714 // fcmgt v20.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ef5 // bsl v21.16b, v23.16b, v29.16b
+	WORD $0x6e781ef4 // bsl v20.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d678 // fsub v24.4s, v19.4s, v24.4s
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
+	WORD $0x6eb7e713 // fcmgt v19.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6d2 // fcmgt v18.4s, v22.4s, v23.4s
+	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
+	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
+	FMOVS 28(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
+	FMOVQ 160(RSP), F29
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4eb767bf // smax v31.4s, v29.4s, v23.4s
+	WORD $0x4eb7663e // smax v30.4s, v17.4s, v23.4s
+	WORD $0x4e361f91 // and v17.16b, v28.16b, v22.16b
+	WORD $0x4e361f7d // and v29.16b, v27.16b, v22.16b
+	WORD $0x4eb1d7f1 // fsub v17.4s, v31.4s, v17.4s
+	FMOVQ F17, 160(RSP)
+	WORD $0x4ebdd7d1 // fsub v17.4s, v30.4s, v29.4s
+	FMOVQ 720(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 720(RSP)
+	FMOVQ 704(RSP), F29
+	WORD $0x6ebb87bd // sub v29.4s, v29.4s, v27.4s
+	FMOVQ F29, 704(RSP)
+	FMOVQ 240(RSP), F29
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4eb767b8 // smax v24.4s, v29.4s, v23.4s
+	WORD $0x4eb76617 // smax v23.4s, v16.4s, v23.4s
+	WORD $0x4e361f50 // and v16.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	FMOVQ F16, 240(RSP)
+	WORD $0x4eb6d6f0 // fsub v16.4s, v23.4s, v22.4s
+	FMOVQ 688(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 688(RSP)
+	FMOVQ 672(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 672(RSP)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R21
+	MOVB R21, 0(R22)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R21
+	MOVB R21, 1(R22)
+	MOVW 16(R5), R21
+	LSR $3, R21, R21
+	ADD R21<<0, R20, R22
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e5fc // fcmge v28.4s, v15.4s, v23.4s
+	WORD $0x6e37e5db // fcmge v27.4s, v14.4s, v23.4s
+	WORD $0x6e37e5ba // fcmge v26.4s, v13.4s, v23.4s
+	WORD $0x6e37e599 // fcmge v25.4s, v12.4s, v23.4s
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd5fd // fsub v29.4s, v15.4s, v29.4s
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	WORD $0x6eb7e7af // fcmgt v15.4s, v29.4s, v23.4s
+	WORD $0x6eb7e70e // fcmgt v14.4s, v24.4s, v23.4s
+	WORD $0x6e7d1eef // bsl v15.16b, v23.16b, v29.16b
+	WORD $0x6e781eee // bsl v14.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb7e70d // fcmgt v13.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6cc // fcmgt v12.4s, v22.4s, v23.4s
+	WORD $0x6e781eed // bsl v13.16b, v23.16b, v24.16b
+	WORD $0x6e761eec // bsl v12.16b, v23.16b, v22.16b
+	FMOVS 28(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	WORD $0x4eb7657e // smax v30.4s, v11.4s, v23.4s
+	WORD $0x4eb7655d // smax v29.4s, v10.4s, v23.4s
+	WORD $0x4e361f8b // and v11.16b, v28.16b, v22.16b
+	WORD $0x4e361f6a // and v10.16b, v27.16b, v22.16b
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
+	FMOVQ 656(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 656(RSP)
+	FMOVQ 640(RSP), F29
+	WORD $0x6ebb87bd // sub v29.4s, v29.4s, v27.4s
+	FMOVQ F29, 640(RSP)
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x4eb76538 // smax v24.4s, v9.4s, v23.4s
+	WORD $0x4eb76517 // smax v23.4s, v8.4s, v23.4s
+	WORD $0x4e361f49 // and v9.16b, v26.16b, v22.16b
+	WORD $0x4e361f28 // and v8.16b, v25.16b, v22.16b
+	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
+	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
+	FMOVQ 608(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 608(RSP)
+	FMOVQ 544(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 544(RSP)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R21
+	MOVB R21, 0(R22)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R21
+	MOVB R21, 1(R22)
+	MOVW 32(R5), R21
+	LSR $3, R21, R21
+	ADD R21<<0, R20, R21
+	FMOVS 20(R17), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e4fc // fcmge v28.4s, v7.4s, v23.4s
+	WORD $0x6e37e4db // fcmge v27.4s, v6.4s, v23.4s
+	WORD $0x6e37e4ba // fcmge v26.4s, v5.4s, v23.4s
+	WORD $0x6e37e499 // fcmge v25.4s, v4.4s, v23.4s
+	FMOVS 24(R17), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4eb8d4d8 // fsub v24.4s, v6.4s, v24.4s
+	WORD $0x6eb7e7a7 // fcmgt v7.4s, v29.4s, v23.4s
+	WORD $0x6eb7e706 // fcmgt v6.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ee7 // bsl v7.16b, v23.16b, v29.16b
+	WORD $0x6e781ee6 // bsl v6.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb7e705 // fcmgt v5.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6c4 // fcmgt v4.4s, v22.4s, v23.4s
+	WORD $0x6e781ee5 // bsl v5.16b, v23.16b, v24.16b
+	WORD $0x6e761ee4 // bsl v4.16b, v23.16b, v22.16b
+	FMOVS 28(R17), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F22
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x4eb7647e // smax v30.4s, v3.4s, v23.4s
+	WORD $0x4eb7645d // smax v29.4s, v2.4s, v23.4s
+	WORD $0x4e361f83 // and v3.16b, v28.16b, v22.16b
+	WORD $0x4e361f62 // and v2.16b, v27.16b, v22.16b
+	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	FMOVQ 528(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 528(RSP)
+	FMOVQ 464(RSP), F29
+	WORD $0x6ebb87bd // sub v29.4s, v29.4s, v27.4s
+	FMOVQ F29, 464(RSP)
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4eb76438 // smax v24.4s, v1.4s, v23.4s
+	WORD $0x4eb76417 // smax v23.4s, v0.4s, v23.4s
+	WORD $0x4e361f41 // and v1.16b, v26.16b, v22.16b
+	WORD $0x4e361f20 // and v0.16b, v25.16b, v22.16b
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
+	FMOVQ 432(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 432(RSP)
+	FMOVQ 384(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 384(RSP)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R20
+	MOVB R20, 0(R21)
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R20
+	MOVB R20, 1(R21)
+	ADD R7<<2, R3, R3
+	ADD R7<<2, R2, R2
+	ADD R9<<2, R19, R19
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLE loop43
+	MOVW 0(R5), R0
+	ADD R0<<2, R12, R0
+	FSTPQ (F21, F20), 0(R0)
+	FSTPQ (F19, F18), 32(R0)
+	MOVW 0(R5), R0
+	ADD R0<<2, R11, R0
+	FMOVQ 160(RSP), F18
+	FSTPQ (F18, F17), 0(R0)
+	FMOVQ 240(RSP), F17
+	FSTPQ (F17, F16), 32(R0)
+	MOVW 0(R5), R0
+	ADD R0<<2, R10, R0
+	FMOVQ 704(RSP), F17
+	FMOVQ 720(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 672(RSP), F17
+	FMOVQ 688(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 16(R5), R0
+	ADD R0<<2, R12, R0
+	FSTPQ (F15, F14), 0(R0)
+	FSTPQ (F13, F12), 32(R0)
+	MOVW 16(R5), R0
+	ADD R0<<2, R11, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 16(R5), R0
+	ADD R0<<2, R10, R0
+	FMOVQ 640(RSP), F9
+	FMOVQ 656(RSP), F8
+	FSTPQ (F8, F9), 0(R0)
+	FMOVQ 544(RSP), F9
+	FMOVQ 608(RSP), F8
+	FSTPQ (F8, F9), 32(R0)
+	MOVW 32(R5), R0
+	ADD R0<<2, R12, R0
+	FSTPQ (F7, F6), 0(R0)
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 32(R5), R0
+	ADD R0<<2, R11, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 32(R5), R0
+	ADD R0<<2, R10, R0
+	FMOVQ 464(RSP), F1
+	FMOVQ 528(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ 384(RSP), F1
+	FMOVQ 432(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	ADD $48, R5, R5
+	ADD $-3, R4, R4
+	CMP $0, R4
+	BGT loop34
+	RET
+end33:
 	MOVD b+16(FP), R2
 	MOVD 48(R2), R0
 	EOR $3, R0, R1
@@ -4875,169 +6329,174 @@ end27:
 	EOR $1, R0, R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BNE end40
-	MOVD c+0(FP), R21
-	MOVD w+8(FP), R20
-	MOVD b+16(FP), R19
-	MOVD 24(R19), R17
-	MOVD 40(R19), R16
-	MOVD 40(R21), R0
-	ADD R17<<2, R0, R15
-	MOVD 64(R21), R0
-	ADD R17<<2, R0, R14
-	MOVD 88(R21), R0
-	ADD R17<<2, R0, R13
-	MOVD 128(R19), R2
-	MOVD 144(R19), R12
-	MOVD 0(R20), R1
+	BNE end49
+	MOVD c+0(FP), R22
+	MOVD w+8(FP), R21
+	MOVD b+16(FP), R20
+	MOVD 24(R20), R19
+	MOVD 40(R20), R17
+	MOVD 40(R22), R0
+	ADD R19<<2, R0, R16
+	MOVD 64(R22), R0
+	ADD R19<<2, R0, R15
+	MOVD 88(R22), R0
+	ADD R19<<2, R0, R14
+	MOVD 128(R20), R2
+	MOVD 144(R20), R13
+	MOVD 0(R21), R1
 	MOVD first+48(FP), R0
-	MUL R0, R12, R0
+	MUL R0, R13, R0
 	ADD R0, R2, R0
-	ADD R0<<2, R1, R11
-	MOVD 136(R19), R10
-	MOVD 0(R20), R2
+	ADD R0<<2, R1, R12
+	MOVD 136(R20), R11
+	MOVD 0(R21), R2
 	MOVD first+48(FP), R0
-	MUL R0, R10, R1
+	MUL R0, R11, R1
 	MOVD $0, R0
 	ADD R1, R0, R0
-	ADD R0<<2, R2, R9
-	MOVD chunks_base+24(FP), R8
-	MOVD chunks_len+32(FP), R7
-loop41:
-	MOVW 0(R8), R0
-	ADD R0<<2, R15, R0
+	ADD R0<<2, R2, R10
+	MOVD chunks_base+24(FP), R9
+	MOVD chunks_len+32(FP), R8
+loop50:
+	MOVW 0(R9), R0
+	ADD R0<<2, R16, R0
 	FLDPQ 0(R0), (F19, F18)
 	FLDPQ 32(R0), (F17, F16)
-	MOVW 0(R8), R0
+	MOVW 0(R9), R0
+	ADD R0<<2, R15, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 272(RSP)
+	FMOVQ F1, 192(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 320(RSP)
+	FMOVQ F1, 144(RSP)
+	MOVW 0(R9), R0
 	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 224(RSP)
-	FMOVQ F1, 144(RSP)
+	FMOVQ F0, 1392(RSP)
+	FMOVQ F1, 1344(RSP)
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 272(RSP)
-	FMOVQ F1, 96(RSP)
-	MOVW 0(R8), R0
-	ADD R0<<2, R13, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 1344(RSP)
-	FMOVQ F1, 1296(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 1248(RSP)
-	FMOVQ F1, 1200(RSP)
-	MOVW 16(R8), R0
-	ADD R0<<2, R15, R0
+	FMOVQ F0, 1296(RSP)
+	FMOVQ F1, 1248(RSP)
+	MOVW 16(R9), R0
+	ADD R0<<2, R16, R0
 	FLDPQ 0(R0), (F15, F14)
 	FLDPQ 32(R0), (F13, F12)
-	MOVW 16(R8), R0
-	ADD R0<<2, R14, R0
+	MOVW 16(R9), R0
+	ADD R0<<2, R15, R0
 	FLDPQ 0(R0), (F11, F10)
 	FLDPQ 32(R0), (F9, F8)
-	MOVW 16(R8), R0
-	ADD R0<<2, R13, R0
+	MOVW 16(R9), R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 1152(RSP)
-	FMOVQ F1, 1104(RSP)
+	FMOVQ F0, 1200(RSP)
+	FMOVQ F1, 1136(RSP)
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 1056(RSP)
-	FMOVQ F1, 992(RSP)
-	MOVW 32(R8), R0
-	ADD R0<<2, R15, R0
+	FMOVQ F0, 1088(RSP)
+	FMOVQ F1, 1040(RSP)
+	MOVW 32(R9), R0
+	ADD R0<<2, R16, R0
 	FLDPQ 0(R0), (F7, F6)
 	FLDPQ 32(R0), (F5, F4)
-	MOVW 32(R8), R0
-	ADD R0<<2, R14, R0
+	MOVW 32(R9), R0
+	ADD R0<<2, R15, R0
 	FLDPQ 0(R0), (F3, F2)
 	FLDPQ 32(R0), (F1, F0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R13, R0
+	MOVW 32(R9), R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F20, F21)
-	FMOVQ F20, 944(RSP)
-	FMOVQ F21, 768(RSP)
+	FMOVQ F20, 992(RSP)
+	FMOVQ F21, 864(RSP)
 	FLDPQ 32(R0), (F20, F21)
-	FMOVQ F20, 720(RSP)
-	FMOVQ F21, 576(RSP)
-	MOVD 64(R19), R0
-	ADD R0<<2, R9, R6
-	MOVD 72(R19), R0
-	ADD R0<<2, R9, R5
-	MOVD 80(R19), R0
-	ADD R0<<2, R9, R4
-	MOVD 88(R19), R0
-	ADD R0<<2, R9, R3
-	MOVD R11, R23
-	MOVD first+48(FP), R2
+	FMOVQ F20, 784(RSP)
+	FMOVQ F21, 592(RSP)
+	MOVD 64(R20), R0
+	ADD R0<<2, R10, R7
+	MOVD 72(R20), R0
+	ADD R0<<2, R10, R6
+	MOVD 80(R20), R0
+	ADD R0<<2, R10, R5
+	MOVD 88(R20), R0
+	ADD R0<<2, R10, R4
+	MOVD R12, R23
+	MOVD first+48(FP), R3
 	MOVD end+56(FP), R0
-	SUB $1, R0, R1
-	MOVBU 128(R20), R0
+	SUB $1, R0, R2
+	MOVD R9, R1
+	ADD $48, R9, R0
+	CMP $0, R3
+	CSEL GT, R0, R1, R1
+	MOVBU 264(R21), R0
 	CMP $0, R0
-	CSEL NE, R2, R1, R0
-	MOVD R8, R22
-loop43:
-	ADD $48, R8, R24
-	CMP R24, R22
-	BGE end44
-	MOVW 0(R22), R24
-	ADD R16, R24, R24
-	ADD R24<<2, R13, R25
+	CSEL NE, R3, R2, R0
+	CMP R0, R3
+	BGE end51
+loop52:
+	ADD $48, R9, R24
+	CMP R24, R1
+	BGE end53
+	MOVW 0(R1), R24
+	ADD R17, R24, R24
+	ADD R24<<2, R14, R25
 	PRFM (R25), PLDL1KEEP
-	ADD R24<<2, R15, R25
+	ADD R24<<2, R16, R25
 	PRFM (R25), PLDL1KEEP
-	ADD R24<<2, R14, R24
+	ADD R24<<2, R15, R24
 	PRFM (R24), PLDL1KEEP
-	ADD $16, R22, R22
-end44:
-	MOVD 152(R19), R24
+	ADD $16, R1, R1
+end53:
+	MOVD 152(R20), R24
 	CMP $0, R24
-	BEQ end45
+	BEQ end54
 	CMP $1, R24
-	BNE end47
-	MOVW 12(R8), R24
+	BNE end56
+	MOVW 12(R9), R24
 	ADD R24<<2, R23, R24
-	FMOVQ 144(RSP), F21
-	FMOVQ 224(RSP), F20
-	FSTPQ (F20, F21), 0(R24)
-	FMOVQ 96(RSP), F21
+	FMOVQ 192(RSP), F21
 	FMOVQ 272(RSP), F20
+	FSTPQ (F20, F21), 0(R24)
+	FMOVQ 144(RSP), F21
+	FMOVQ 320(RSP), F20
 	FSTPQ (F20, F21), 32(R24)
-	MOVW 28(R8), R24
+	MOVW 28(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F11, F10), 0(R24)
 	FSTPQ (F9, F8), 32(R24)
-	MOVW 44(R8), R24
+	MOVW 44(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F3, F2), 0(R24)
 	FSTPQ (F1, F0), 32(R24)
-	JMP end46
-end47:
-	FMOVQ 144(RSP), F21
-	FMOVQ 224(RSP), F20
-	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
-	FMOVQ 96(RSP), F21
+	JMP end55
+end56:
+	FMOVQ 192(RSP), F21
 	FMOVQ 272(RSP), F20
+	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
+	FMOVQ 144(RSP), F21
+	FMOVQ 320(RSP), F20
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	MOVW 12(R8), R24
+	MOVW 12(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F22, F20), 0(R24)
 	WORD $0x4e8a5975 // uzp2 v21.4s, v11.4s, v10.4s
 	WORD $0x4e885934 // uzp2 v20.4s, v9.4s, v8.4s
-	MOVW 28(R8), R24
+	MOVW 28(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F21, F20), 0(R24)
 	WORD $0x4e825875 // uzp2 v21.4s, v3.4s, v2.4s
 	WORD $0x4e805834 // uzp2 v20.4s, v1.4s, v0.4s
-	MOVW 44(R8), R24
+	MOVW 44(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F21, F20), 0(R24)
-end46:
-end45:
-	MOVW 8(R8), R24
-	FMOVS 0(R21), F20
+end55:
+end54:
+	MOVW 8(R9), R24
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
 	WORD $0x6e34de59 // fmul v25.4s, v18.4s, v20.4s
 	WORD $0x6e34de38 // fmul v24.4s, v17.4s, v20.4s
 	WORD $0x6e34de17 // fmul v23.4s, v16.4s, v20.4s
-	FMOVS 4(R21), F20
+	FMOVS 4(R22), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
 	WORD $0x4eb9d6d4 // fsub v20.4s, v22.4s, v25.4s
@@ -5052,19 +6511,19 @@ end45:
 	MOVD q+64(FP), R25
 	FMOVS 8(R25), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS 12(R21), F22
+	FMOVS 12(R22), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
@@ -5076,17 +6535,17 @@ end45:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 32(R25), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 32(R25), (F25, F30)
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 32(R25), (F28, F29)
 	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
@@ -5101,9 +6560,9 @@ end45:
 	MOVD q+64(FP), R25
 	FMOVS 12(R25), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS 16(R21), F22
+	FMOVS 16(R22), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F27, F26)
 	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
 	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
@@ -5113,7 +6572,7 @@ end45:
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	ADD R24<<2, R3, R24
+	ADD R24<<2, R4, R24
 	FLDPQ 32(R24), (F27, F26)
 	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
 	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
@@ -5127,14 +6586,14 @@ end45:
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
 	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
 	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	MOVW 24(R8), R24
-	FMOVS 0(R21), F20
+	MOVW 24(R9), R24
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
 	WORD $0x6e34ddd9 // fmul v25.4s, v14.4s, v20.4s
 	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
 	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
-	FMOVS 4(R21), F20
+	FMOVS 4(R22), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
 	WORD $0x4eb9d6d4 // fsub v20.4s, v22.4s, v25.4s
@@ -5149,19 +6608,19 @@ end45:
 	MOVD q+64(FP), R25
 	FMOVS 8(R25), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS 12(R21), F22
+	FMOVS 12(R22), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
@@ -5173,17 +6632,17 @@ end45:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 32(R25), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 32(R25), (F25, F30)
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 32(R25), (F28, F29)
 	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
@@ -5198,9 +6657,9 @@ end45:
 	MOVD q+64(FP), R25
 	FMOVS 12(R25), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS 16(R21), F22
+	FMOVS 16(R22), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F27, F26)
 	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
 	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
@@ -5210,7 +6669,7 @@ end45:
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	ADD R24<<2, R3, R24
+	ADD R24<<2, R4, R24
 	FLDPQ 32(R24), (F27, F26)
 	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
 	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
@@ -5224,14 +6683,14 @@ end45:
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
 	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
 	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	MOVW 40(R8), R24
-	FMOVS 0(R21), F20
+	MOVW 40(R9), R24
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34dcf5 // fmul v21.4s, v7.4s, v20.4s
 	WORD $0x6e34dcd9 // fmul v25.4s, v6.4s, v20.4s
 	WORD $0x6e34dcb8 // fmul v24.4s, v5.4s, v20.4s
 	WORD $0x6e34dc97 // fmul v23.4s, v4.4s, v20.4s
-	FMOVS 4(R21), F20
+	FMOVS 4(R22), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
 	WORD $0x4eb9d6d4 // fsub v20.4s, v22.4s, v25.4s
@@ -5246,19 +6705,19 @@ end45:
 	MOVD q+64(FP), R25
 	FMOVS 8(R25), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS 12(R21), F22
+	FMOVS 12(R22), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
@@ -5270,17 +6729,17 @@ end45:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 32(R25), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 32(R25), (F25, F30)
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 32(R25), (F28, F29)
 	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
@@ -5295,9 +6754,9 @@ end45:
 	MOVD q+64(FP), R25
 	FMOVS 12(R25), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FMOVS 16(R21), F22
+	FMOVS 16(R22), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F27, F26)
 	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
 	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
@@ -5307,7 +6766,7 @@ end45:
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	ADD R24<<2, R3, R24
+	ADD R24<<2, R4, R24
 	FLDPQ 32(R24), (F27, F26)
 	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
 	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
@@ -5321,12 +6780,547 @@ end45:
 	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
 	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
 	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	CMP R0, R2
-	BLT end48
-	MOVBU 128(R20), R24
-	CMP $0, R24
-	BEQ end49
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
+	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
+	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
+	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x6eb4e6d3 // fcmgt v19.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b2 // fcmgt v18.4s, v21.4s, v20.4s
+	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x6eb4e6d1 // fcmgt v17.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
+	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
+	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
 	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
+	FMOVQ 272(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 192(RSP), F27
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
+	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
+	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
+	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ F27, 272(RSP)
+	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 192(RSP)
+	FMOVQ 1392(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1392(RSP)
+	FMOVQ 1344(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1344(RSP)
+	FMOVQ 320(RSP), F25
+	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
+	FMOVQ 144(RSP), F25
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4eb5675a // smax v26.4s, v26.4s, v21.4s
+	WORD $0x4eb566d9 // smax v25.4s, v22.4s, v21.4s
+	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
+	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
+	WORD $0x4eb6d754 // fsub v20.4s, v26.4s, v22.4s
+	FMOVQ F20, 320(RSP)
+	WORD $0x4eb5d734 // fsub v20.4s, v25.4s, v21.4s
+	FMOVQ F20, 144(RSP)
+	FMOVQ 1296(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1296(RSP)
+	FMOVQ 1248(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1248(RSP)
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
+	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
+	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
+	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x6eb4e6cf // fcmgt v15.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ae // fcmgt v14.4s, v21.4s, v20.4s
+	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
+	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6eb4e6cd // fcmgt v13.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
+	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
+	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
+	WORD $0x4eb5655b // smax v27.4s, v10.4s, v21.4s
+	WORD $0x4e341f4b // and v11.16b, v26.16b, v20.16b
+	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
+	FMOVQ 1200(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1200(RSP)
+	FMOVQ 1136(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1136(RSP)
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
+	WORD $0x4eb56515 // smax v21.4s, v8.4s, v21.4s
+	WORD $0x4e341f09 // and v9.16b, v24.16b, v20.16b
+	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	FMOVQ 1088(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1088(RSP)
+	FMOVQ 1040(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1040(RSP)
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
+	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
+	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
+	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
+	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
+	WORD $0x6eb4e6c7 // fcmgt v7.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
+	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
+	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x6eb4e6c5 // fcmgt v5.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
+	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
+	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
+	WORD $0x4eb5645b // smax v27.4s, v2.4s, v21.4s
+	WORD $0x4e341f43 // and v3.16b, v26.16b, v20.16b
+	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
+	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
+	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
+	FMOVQ 992(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 992(RSP)
+	FMOVQ 864(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 864(RSP)
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
+	WORD $0x4eb56415 // smax v21.4s, v0.4s, v21.4s
+	WORD $0x4e341f01 // and v1.16b, v24.16b, v20.16b
+	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
+	FMOVQ 784(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 784(RSP)
+	FMOVQ 592(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 592(RSP)
+	ADD R11<<2, R7, R7
+	ADD R11<<2, R6, R6
+	ADD R11<<2, R5, R5
+	ADD R11<<2, R4, R4
+	ADD R13<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT loop52
+end51:
+	ADD $48, R9, R24
+	CMP R24, R1
+	BGE end57
+loop58:
+	MOVW 0(R1), R0
+	ADD R17, R0, R0
+	ADD R0<<2, R14, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R0<<2, R16, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD $16, R1, R1
+	CMP R24, R1
+	BLT loop58
+end57:
+loop59:
+	MOVD 152(R20), R0
+	CMP $0, R0
+	BEQ end60
+	CMP $1, R0
+	BNE end62
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FMOVQ 192(RSP), F21
+	FMOVQ 272(RSP), F20
+	FSTPQ (F20, F21), 0(R0)
+	FMOVQ 144(RSP), F21
+	FMOVQ 320(RSP), F20
+	FSTPQ (F20, F21), 32(R0)
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	JMP end61
+end62:
+	FMOVQ 192(RSP), F21
+	FMOVQ 272(RSP), F20
+	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
+	FMOVQ 144(RSP), F21
+	FMOVQ 320(RSP), F20
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F20), 0(R0)
+	WORD $0x4e8a5975 // uzp2 v21.4s, v11.4s, v10.4s
+	WORD $0x4e885934 // uzp2 v20.4s, v9.4s, v8.4s
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F21, F20), 0(R0)
+	WORD $0x4e825875 // uzp2 v21.4s, v3.4s, v2.4s
+	WORD $0x4e805834 // uzp2 v20.4s, v1.4s, v0.4s
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F21, F20), 0(R0)
+end61:
+end60:
+	MOVW 8(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34de59 // fmul v25.4s, v18.4s, v20.4s
+	WORD $0x6e34de38 // fmul v24.4s, v17.4s, v20.4s
+	WORD $0x6e34de17 // fmul v23.4s, v16.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	WORD $0x4eb9d6d4 // fsub v20.4s, v22.4s, v25.4s
+	WORD $0x4eb8d6db // fsub v27.4s, v22.4s, v24.4s
+	WORD $0x4eb7d6da // fsub v26.4s, v22.4s, v23.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F22
+	WORD $0x4e0406d9 // dup v25.4s, v22.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb3d6df // fsub v31.4s, v22.4s, v19.4s
+	WORD $0x4eb2d6de // fsub v30.4s, v22.4s, v18.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F25, F30)
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eb1d6d7 // fsub v23.4s, v22.4s, v17.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d779 // fadd v25.4s, v27.4s, v23.4s
+	WORD $0x4e36d758 // fadd v24.4s, v26.4s, v22.4s
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 16(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F27, F26)
+	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
+	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
+	WORD $0x4eb3d6db // fsub v27.4s, v22.4s, v19.4s
+	WORD $0x4eb2d6da // fsub v26.4s, v22.4s, v18.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4eb1d6d7 // fsub v23.4s, v22.4s, v17.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	MOVW 24(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
+	WORD $0x6e34ddd9 // fmul v25.4s, v14.4s, v20.4s
+	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	WORD $0x4eb9d6d4 // fsub v20.4s, v22.4s, v25.4s
+	WORD $0x4eb8d6db // fsub v27.4s, v22.4s, v24.4s
+	WORD $0x4eb7d6da // fsub v26.4s, v22.4s, v23.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F22
+	WORD $0x4e0406d9 // dup v25.4s, v22.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eafd6df // fsub v31.4s, v22.4s, v15.4s
+	WORD $0x4eaed6de // fsub v30.4s, v22.4s, v14.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F25, F30)
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eadd6d7 // fsub v23.4s, v22.4s, v13.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d779 // fadd v25.4s, v27.4s, v23.4s
+	WORD $0x4e36d758 // fadd v24.4s, v26.4s, v22.4s
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 16(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F27, F26)
+	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
+	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
+	WORD $0x4eafd6db // fsub v27.4s, v22.4s, v15.4s
+	WORD $0x4eaed6da // fsub v26.4s, v22.4s, v14.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4eadd6d7 // fsub v23.4s, v22.4s, v13.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	MOVW 40(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34dcf5 // fmul v21.4s, v7.4s, v20.4s
+	WORD $0x6e34dcd9 // fmul v25.4s, v6.4s, v20.4s
+	WORD $0x6e34dcb8 // fmul v24.4s, v5.4s, v20.4s
+	WORD $0x6e34dc97 // fmul v23.4s, v4.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	WORD $0x4eb9d6d4 // fsub v20.4s, v22.4s, v25.4s
+	WORD $0x4eb8d6db // fsub v27.4s, v22.4s, v24.4s
+	WORD $0x4eb7d6da // fsub v26.4s, v22.4s, v23.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F22
+	WORD $0x4e0406d9 // dup v25.4s, v22.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6df // fsub v31.4s, v22.4s, v7.4s
+	WORD $0x4ea6d6de // fsub v30.4s, v22.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F25, F30)
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4ea5d6d7 // fsub v23.4s, v22.4s, v5.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d779 // fadd v25.4s, v27.4s, v23.4s
+	WORD $0x4e36d758 // fadd v24.4s, v26.4s, v22.4s
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 16(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F27, F26)
+	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
+	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
+	WORD $0x4ea7d6db // fsub v27.4s, v22.4s, v7.4s
+	WORD $0x4ea6d6da // fsub v26.4s, v22.4s, v6.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4ea5d6d7 // fsub v23.4s, v22.4s, v5.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	MOVBU 264(R21), R0
+	CMP $0, R0
+	BEQ end63
+	FMOVQ 96(R26), F21
 	WORD $0x6eb5e677 // fcmgt v23.4s, v19.4s, v21.4s
 	WORD $0x6eb5e654 // fcmgt v20.4s, v18.4s, v21.4s
 	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
@@ -5351,244 +7345,40 @@ end45:
 	WORD $0x6eb4e495 // fcmgt v21.4s, v4.4s, v20.4s
 	WORD $0x6e771cb6 // bsl v22.16b, v5.16b, v23.16b
 	WORD $0x6e741c95 // bsl v21.16b, v4.16b, v20.16b
-	FMOVS 24(R21), F20
+	FMOVS 24(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	FMOVS 20(R21), F20
+	FMOVS 20(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34e6d7 // fcmge v23.4s, v22.4s, v20.4s
 	WORD $0x6e34e6b6 // fcmge v22.4s, v21.4s, v20.4s
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
 	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
-	FMOVD F20, R24
-	CMP $0, R24
-	BEQ end50
-	MOVD $1, R24
-	MOVB R24, 129(R20)
-end50:
-end49:
-	CMP R1, R2
-	BEQ last42
-end48:
-	FMOVS 20(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
-	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
-	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
-	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
-	FMOVS 24(R21), F21
-	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
-	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
-	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
-	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
-	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
-	WORD $0x6eb4e6d3 // fcmgt v19.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6b2 // fcmgt v18.4s, v21.4s, v20.4s
-	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
-	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
-	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
-	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
-	WORD $0x6eb4e6d1 // fcmgt v17.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
-	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
-	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
-	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
-	FMOVQ 224(RSP), F27
-	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
-	FMOVQ 144(RSP), F27
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
-	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
-	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
-	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
-	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
-	FMOVQ F27, 224(RSP)
-	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
-	FMOVQ F27, 144(RSP)
-	FMOVQ 1344(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1344(RSP)
-	FMOVQ 1296(RSP), F26
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1296(RSP)
-	FMOVQ 272(RSP), F25
-	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
-	FMOVQ 96(RSP), F25
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x4eb5675a // smax v26.4s, v26.4s, v21.4s
-	WORD $0x4eb566d9 // smax v25.4s, v22.4s, v21.4s
-	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
-	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
-	WORD $0x4eb6d754 // fsub v20.4s, v26.4s, v22.4s
-	FMOVQ F20, 272(RSP)
-	WORD $0x4eb5d734 // fsub v20.4s, v25.4s, v21.4s
-	FMOVQ F20, 96(RSP)
-	FMOVQ 1248(RSP), F20
-	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 1248(RSP)
-	FMOVQ 1200(RSP), F20
-	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 1200(RSP)
-	FMOVS 20(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
-	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
-	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
-	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
-	FMOVS 24(R21), F21
-	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
-	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
-	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
-	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
-	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
-	WORD $0x6eb4e6cf // fcmgt v15.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6ae // fcmgt v14.4s, v21.4s, v20.4s
-	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
-	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
-	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD $0x6eb4e6cd // fcmgt v13.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
-	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
-	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
-	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
-	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
-	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
-	WORD $0x4eb5655b // smax v27.4s, v10.4s, v21.4s
-	WORD $0x4e341f4b // and v11.16b, v26.16b, v20.16b
-	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
-	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
-	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
-	FMOVQ 1152(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1152(RSP)
-	FMOVQ 1104(RSP), F26
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1104(RSP)
-	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
-	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
-	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
-	WORD $0x4eb56515 // smax v21.4s, v8.4s, v21.4s
-	WORD $0x4e341f09 // and v9.16b, v24.16b, v20.16b
-	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
-	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	FMOVQ 1056(RSP), F20
-	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 1056(RSP)
-	FMOVQ 992(RSP), F20
-	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 992(RSP)
-	FMOVS 20(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
-	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
-	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
-	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
-	FMOVS 24(R21), F21
-	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
-	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
-	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
-	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
-	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
-	WORD $0x6eb4e6c7 // fcmgt v7.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
-	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
-	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
-	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
-	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
-	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
-	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
-	WORD $0x6eb4e6c5 // fcmgt v5.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
-	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
-	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
-	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
-	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
-	WORD $0x4eb5645b // smax v27.4s, v2.4s, v21.4s
-	WORD $0x4e341f43 // and v3.16b, v26.16b, v20.16b
-	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
-	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
-	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	FMOVQ 944(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 944(RSP)
-	FMOVQ 768(RSP), F26
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 768(RSP)
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
-	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
-	WORD $0x4eb56415 // smax v21.4s, v0.4s, v21.4s
-	WORD $0x4e341f01 // and v1.16b, v24.16b, v20.16b
-	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
-	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
-	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
-	FMOVQ 720(RSP), F20
-	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 720(RSP)
-	FMOVQ 576(RSP), F20
-	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 576(RSP)
-	ADD R10<<2, R6, R6
-	ADD R10<<2, R5, R5
-	ADD R10<<2, R4, R4
-	ADD R10<<2, R3, R3
-	ADD R12<<2, R23, R23
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLE loop43
-last42:
-	ADD $48, R8, R2
-	CMP R2, R22
-	BGE end51
-loop52:
-	MOVW 0(R22), R0
-	ADD R16, R0, R1
-	ADD R1<<2, R13, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R15, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R14, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R22, R22
-	CMP R2, R22
-	BLT loop52
-end51:
-	MOVD 112(R21), R1
-	LSR $3, R17, R0
+	FMOVD F20, R0
+	CMP $0, R0
+	BEQ end64
+	MOVD $1, R0
+	MOVB R0, 265(R21)
+end64:
+end63:
+	MOVD 112(R22), R1
+	LSR $3, R19, R0
 	ADD R0<<0, R1, R0
-	MOVW 0(R8), R1
+	MOVW 0(R9), R1
 	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R21), F20
+	ADD R1<<0, R0, R24
+	FMOVS 20(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
 	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
 	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
 	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
-	FMOVS 24(R21), F21
+	FMOVS 24(R22), F21
 	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
 	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
 	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
@@ -5606,72 +7396,72 @@ end51:
 	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
 	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
 	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
+	FMOVS 28(R22), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
-	FMOVQ 224(RSP), F27
-	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
-	FMOVQ 144(RSP), F27
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
-	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
-	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
-	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
-	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
-	FMOVQ F27, 224(RSP)
-	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
-	FMOVQ F27, 144(RSP)
-	FMOVQ 1344(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1344(RSP)
-	FMOVQ 1296(RSP), F27
-	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 1296(RSP)
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
 	FMOVQ 272(RSP), F27
 	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
-	FMOVQ 96(RSP), F27
+	FMOVQ 192(RSP), F27
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
+	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
+	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
+	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ F27, 272(RSP)
+	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 192(RSP)
+	FMOVQ 1392(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1392(RSP)
+	FMOVQ 1344(RSP), F27
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 1344(RSP)
+	FMOVQ 320(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 144(RSP), F27
 	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
 	WORD $0x4eb5679c // smax v28.4s, v28.4s, v21.4s
 	WORD $0x4eb566db // smax v27.4s, v22.4s, v21.4s
 	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
 	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
 	WORD $0x4eb6d794 // fsub v20.4s, v28.4s, v22.4s
-	FMOVQ F20, 272(RSP)
+	FMOVQ F20, 320(RSP)
 	WORD $0x4eb5d774 // fsub v20.4s, v27.4s, v21.4s
-	FMOVQ F20, 96(RSP)
-	FMOVQ 1248(RSP), F20
+	FMOVQ F20, 144(RSP)
+	FMOVQ 1296(RSP), F20
 	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 1248(RSP)
-	FMOVQ 1200(RSP), F20
+	FMOVQ F20, 1296(RSP)
+	FMOVQ 1248(RSP), F20
 	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 1200(RSP)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ F20, 1248(RSP)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	MOVB R1, 0(R24)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R1
-	MOVB R1, 1(R2)
-	MOVW 16(R8), R1
+	MOVB R1, 1(R24)
+	MOVW 16(R9), R1
 	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R21), F20
+	ADD R1<<0, R0, R24
+	FMOVS 20(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
 	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
 	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
 	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
-	FMOVS 24(R21), F21
+	FMOVS 24(R22), F21
 	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
 	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
 	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
@@ -5689,10 +7479,10 @@ end51:
 	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
 	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
 	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
+	FMOVS 28(R22), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
 	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
 	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
 	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
@@ -5701,12 +7491,12 @@ end51:
 	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
 	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
 	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
-	FMOVQ 1152(RSP), F27
+	FMOVQ 1200(RSP), F27
 	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1152(RSP)
-	FMOVQ 1104(RSP), F27
+	FMOVQ F27, 1200(RSP)
+	FMOVQ 1136(RSP), F27
 	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 1104(RSP)
+	FMOVQ F27, 1136(RSP)
 	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
 	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
 	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
@@ -5715,38 +7505,38 @@ end51:
 	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
 	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
 	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	FMOVQ 1056(RSP), F20
+	FMOVQ 1088(RSP), F20
 	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 1056(RSP)
-	FMOVQ 992(RSP), F20
+	FMOVQ F20, 1088(RSP)
+	FMOVQ 1040(RSP), F20
 	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 992(RSP)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ F20, 1040(RSP)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	MOVB R1, 0(R24)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R1
-	MOVB R1, 1(R2)
-	MOVW 32(R8), R1
+	MOVB R1, 1(R24)
+	MOVW 32(R9), R1
 	LSR $3, R1, R1
 	ADD R1<<0, R0, R1
-	FMOVS 20(R21), F20
+	FMOVS 20(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
 	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
 	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
 	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
-	FMOVS 24(R21), F21
+	FMOVS 24(R22), F21
 	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
 	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
 	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
@@ -5764,10 +7554,10 @@ end51:
 	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
 	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
 	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
+	FMOVS 28(R22), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
 	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
 	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
 	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
@@ -5776,12 +7566,12 @@ end51:
 	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
 	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
 	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	FMOVQ 944(RSP), F27
+	FMOVQ 992(RSP), F27
 	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 944(RSP)
-	FMOVQ 768(RSP), F27
+	FMOVQ F27, 992(RSP)
+	FMOVQ 864(RSP), F27
 	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 768(RSP)
+	FMOVQ F27, 864(RSP)
 	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
 	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
 	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
@@ -5790,86 +7580,94 @@ end51:
 	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
 	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
 	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
-	FMOVQ 720(RSP), F20
+	FMOVQ 784(RSP), F20
 	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 720(RSP)
-	FMOVQ 576(RSP), F20
+	FMOVQ F20, 784(RSP)
+	FMOVQ 592(RSP), F20
 	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 576(RSP)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ F20, 592(RSP)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R0
 	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R0
 	MOVB R0, 1(R1)
-	MOVW 0(R8), R0
-	ADD R0<<2, R15, R0
+	ADD R11<<2, R7, R7
+	ADD R11<<2, R6, R6
+	ADD R11<<2, R5, R5
+	ADD R11<<2, R4, R4
+	ADD R13<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLE loop59
+	MOVW 0(R9), R0
+	ADD R0<<2, R16, R0
 	FSTPQ (F19, F18), 0(R0)
 	FSTPQ (F17, F16), 32(R0)
-	MOVW 0(R8), R0
-	ADD R0<<2, R14, R0
-	FMOVQ 144(RSP), F17
-	FMOVQ 224(RSP), F16
-	FSTPQ (F16, F17), 0(R0)
-	FMOVQ 96(RSP), F17
-	FMOVQ 272(RSP), F16
-	FSTPQ (F16, F17), 32(R0)
-	MOVW 0(R8), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 1296(RSP), F17
-	FMOVQ 1344(RSP), F16
-	FSTPQ (F16, F17), 0(R0)
-	FMOVQ 1200(RSP), F17
-	FMOVQ 1248(RSP), F16
-	FSTPQ (F16, F17), 32(R0)
-	MOVW 16(R8), R0
+	MOVW 0(R9), R0
 	ADD R0<<2, R15, R0
+	FMOVQ 192(RSP), F17
+	FMOVQ 272(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 144(RSP), F17
+	FMOVQ 320(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1344(RSP), F17
+	FMOVQ 1392(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 1248(RSP), F17
+	FMOVQ 1296(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R16, R0
 	FSTPQ (F15, F14), 0(R0)
 	FSTPQ (F13, F12), 32(R0)
-	MOVW 16(R8), R0
-	ADD R0<<2, R14, R0
+	MOVW 16(R9), R0
+	ADD R0<<2, R15, R0
 	FSTPQ (F11, F10), 0(R0)
 	FSTPQ (F9, F8), 32(R0)
-	MOVW 16(R8), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 1104(RSP), F9
-	FMOVQ 1152(RSP), F8
+	MOVW 16(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1136(RSP), F9
+	FMOVQ 1200(RSP), F8
 	FSTPQ (F8, F9), 0(R0)
-	FMOVQ 992(RSP), F9
-	FMOVQ 1056(RSP), F8
+	FMOVQ 1040(RSP), F9
+	FMOVQ 1088(RSP), F8
 	FSTPQ (F8, F9), 32(R0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R15, R0
+	MOVW 32(R9), R0
+	ADD R0<<2, R16, R0
 	FSTPQ (F7, F6), 0(R0)
 	FSTPQ (F5, F4), 32(R0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R14, R0
+	MOVW 32(R9), R0
+	ADD R0<<2, R15, R0
 	FSTPQ (F3, F2), 0(R0)
 	FSTPQ (F1, F0), 32(R0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 768(RSP), F1
-	FMOVQ 944(RSP), F0
+	MOVW 32(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 864(RSP), F1
+	FMOVQ 992(RSP), F0
 	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 576(RSP), F1
-	FMOVQ 720(RSP), F0
+	FMOVQ 592(RSP), F1
+	FMOVQ 784(RSP), F0
 	FSTPQ (F0, F1), 32(R0)
-	ADD $48, R8, R8
-	ADD $-3, R7, R7
-	CMP $0, R7
-	BGT loop41
+	ADD $48, R9, R9
+	ADD $-3, R8, R8
+	CMP $0, R8
+	BGT loop50
 	RET
-end40:
+end49:
 	MOVD b+16(FP), R2
 	MOVD 48(R2), R0
 	EOR $1, R0, R1
@@ -5877,169 +7675,174 @@ end40:
 	EOR $3, R0, R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BNE end53
-	MOVD c+0(FP), R21
-	MOVD w+8(FP), R20
-	MOVD b+16(FP), R19
-	MOVD 24(R19), R17
-	MOVD 40(R19), R16
-	MOVD 40(R21), R0
-	ADD R17<<2, R0, R15
-	MOVD 64(R21), R0
-	ADD R17<<2, R0, R14
-	MOVD 88(R21), R0
-	ADD R17<<2, R0, R13
-	MOVD 128(R19), R2
-	MOVD 144(R19), R12
-	MOVD 0(R20), R1
+	BNE end65
+	MOVD c+0(FP), R22
+	MOVD w+8(FP), R21
+	MOVD b+16(FP), R20
+	MOVD 24(R20), R19
+	MOVD 40(R20), R17
+	MOVD 40(R22), R0
+	ADD R19<<2, R0, R16
+	MOVD 64(R22), R0
+	ADD R19<<2, R0, R15
+	MOVD 88(R22), R0
+	ADD R19<<2, R0, R14
+	MOVD 128(R20), R2
+	MOVD 144(R20), R13
+	MOVD 0(R21), R1
 	MOVD first+48(FP), R0
-	MUL R0, R12, R0
+	MUL R0, R13, R0
 	ADD R0, R2, R0
-	ADD R0<<2, R1, R11
-	MOVD 136(R19), R10
-	MOVD 0(R20), R2
+	ADD R0<<2, R1, R12
+	MOVD 136(R20), R11
+	MOVD 0(R21), R2
 	MOVD first+48(FP), R0
-	MUL R0, R10, R1
+	MUL R0, R11, R1
 	MOVD $0, R0
 	ADD R1, R0, R0
-	ADD R0<<2, R2, R9
-	MOVD chunks_base+24(FP), R8
-	MOVD chunks_len+32(FP), R7
-loop54:
-	MOVW 0(R8), R0
-	ADD R0<<2, R15, R0
+	ADD R0<<2, R2, R10
+	MOVD chunks_base+24(FP), R9
+	MOVD chunks_len+32(FP), R8
+loop66:
+	MOVW 0(R9), R0
+	ADD R0<<2, R16, R0
 	FLDPQ 0(R0), (F19, F18)
 	FLDPQ 32(R0), (F17, F16)
-	MOVW 0(R8), R0
+	MOVW 0(R9), R0
+	ADD R0<<2, R15, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 288(RSP)
+	FMOVQ F1, 176(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 336(RSP)
+	FMOVQ F1, 128(RSP)
+	MOVW 0(R9), R0
 	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 240(RSP)
-	FMOVQ F1, 128(RSP)
+	FMOVQ F0, 1376(RSP)
+	FMOVQ F1, 1328(RSP)
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 288(RSP)
-	FMOVQ F1, 80(RSP)
-	MOVW 0(R8), R0
-	ADD R0<<2, R13, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 1328(RSP)
-	FMOVQ F1, 1280(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 1232(RSP)
-	FMOVQ F1, 1184(RSP)
-	MOVW 16(R8), R0
-	ADD R0<<2, R15, R0
+	FMOVQ F0, 1280(RSP)
+	FMOVQ F1, 1232(RSP)
+	MOVW 16(R9), R0
+	ADD R0<<2, R16, R0
 	FLDPQ 0(R0), (F15, F14)
 	FLDPQ 32(R0), (F13, F12)
-	MOVW 16(R8), R0
-	ADD R0<<2, R14, R0
+	MOVW 16(R9), R0
+	ADD R0<<2, R15, R0
 	FLDPQ 0(R0), (F11, F10)
 	FLDPQ 32(R0), (F9, F8)
-	MOVW 16(R8), R0
-	ADD R0<<2, R13, R0
+	MOVW 16(R9), R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 1136(RSP)
-	FMOVQ F1, 1088(RSP)
+	FMOVQ F0, 1184(RSP)
+	FMOVQ F1, 1120(RSP)
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 1040(RSP)
-	FMOVQ F1, 976(RSP)
-	MOVW 32(R8), R0
-	ADD R0<<2, R15, R0
+	FMOVQ F0, 1072(RSP)
+	FMOVQ F1, 1024(RSP)
+	MOVW 32(R9), R0
+	ADD R0<<2, R16, R0
 	FLDPQ 0(R0), (F7, F6)
 	FLDPQ 32(R0), (F5, F4)
-	MOVW 32(R8), R0
-	ADD R0<<2, R14, R0
+	MOVW 32(R9), R0
+	ADD R0<<2, R15, R0
 	FLDPQ 0(R0), (F3, F2)
 	FLDPQ 32(R0), (F1, F0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R13, R0
+	MOVW 32(R9), R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F20, F21)
-	FMOVQ F20, 928(RSP)
-	FMOVQ F21, 752(RSP)
+	FMOVQ F20, 976(RSP)
+	FMOVQ F21, 848(RSP)
 	FLDPQ 32(R0), (F20, F21)
-	FMOVQ F20, 704(RSP)
-	FMOVQ F21, 560(RSP)
-	MOVD 64(R19), R0
-	ADD R0<<2, R9, R6
-	MOVD 72(R19), R0
-	ADD R0<<2, R9, R5
-	MOVD 80(R19), R0
-	ADD R0<<2, R9, R4
-	MOVD 88(R19), R0
-	ADD R0<<2, R9, R3
-	MOVD R11, R23
-	MOVD first+48(FP), R2
+	FMOVQ F20, 768(RSP)
+	FMOVQ F21, 576(RSP)
+	MOVD 64(R20), R0
+	ADD R0<<2, R10, R7
+	MOVD 72(R20), R0
+	ADD R0<<2, R10, R6
+	MOVD 80(R20), R0
+	ADD R0<<2, R10, R5
+	MOVD 88(R20), R0
+	ADD R0<<2, R10, R4
+	MOVD R12, R23
+	MOVD first+48(FP), R3
 	MOVD end+56(FP), R0
-	SUB $1, R0, R1
-	MOVBU 128(R20), R0
+	SUB $1, R0, R2
+	MOVD R9, R1
+	ADD $48, R9, R0
+	CMP $0, R3
+	CSEL GT, R0, R1, R1
+	MOVBU 264(R21), R0
 	CMP $0, R0
-	CSEL NE, R2, R1, R0
-	MOVD R8, R22
-loop56:
-	ADD $48, R8, R24
-	CMP R24, R22
-	BGE end57
-	MOVW 0(R22), R24
-	ADD R16, R24, R24
-	ADD R24<<2, R13, R25
+	CSEL NE, R3, R2, R0
+	CMP R0, R3
+	BGE end67
+loop68:
+	ADD $48, R9, R24
+	CMP R24, R1
+	BGE end69
+	MOVW 0(R1), R24
+	ADD R17, R24, R24
+	ADD R24<<2, R14, R25
 	PRFM (R25), PLDL1KEEP
-	ADD R24<<2, R15, R25
+	ADD R24<<2, R16, R25
 	PRFM (R25), PLDL1KEEP
-	ADD R24<<2, R14, R24
+	ADD R24<<2, R15, R24
 	PRFM (R24), PLDL1KEEP
-	ADD $16, R22, R22
-end57:
-	MOVD 152(R19), R24
+	ADD $16, R1, R1
+end69:
+	MOVD 152(R20), R24
 	CMP $0, R24
-	BEQ end58
+	BEQ end70
 	CMP $1, R24
-	BNE end60
-	MOVW 12(R8), R24
+	BNE end72
+	MOVW 12(R9), R24
 	ADD R24<<2, R23, R24
-	FMOVQ 128(RSP), F21
-	FMOVQ 240(RSP), F20
-	FSTPQ (F20, F21), 0(R24)
-	FMOVQ 80(RSP), F21
+	FMOVQ 176(RSP), F21
 	FMOVQ 288(RSP), F20
+	FSTPQ (F20, F21), 0(R24)
+	FMOVQ 128(RSP), F21
+	FMOVQ 336(RSP), F20
 	FSTPQ (F20, F21), 32(R24)
-	MOVW 28(R8), R24
+	MOVW 28(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F11, F10), 0(R24)
 	FSTPQ (F9, F8), 32(R24)
-	MOVW 44(R8), R24
+	MOVW 44(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F3, F2), 0(R24)
 	FSTPQ (F1, F0), 32(R24)
-	JMP end59
-end60:
-	FMOVQ 128(RSP), F21
-	FMOVQ 240(RSP), F20
-	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
-	FMOVQ 80(RSP), F21
+	JMP end71
+end72:
+	FMOVQ 176(RSP), F21
 	FMOVQ 288(RSP), F20
+	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
+	FMOVQ 128(RSP), F21
+	FMOVQ 336(RSP), F20
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	MOVW 12(R8), R24
+	MOVW 12(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F22, F20), 0(R24)
 	WORD $0x4e8a5975 // uzp2 v21.4s, v11.4s, v10.4s
 	WORD $0x4e885934 // uzp2 v20.4s, v9.4s, v8.4s
-	MOVW 28(R8), R24
+	MOVW 28(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F21, F20), 0(R24)
 	WORD $0x4e825875 // uzp2 v21.4s, v3.4s, v2.4s
 	WORD $0x4e805834 // uzp2 v20.4s, v1.4s, v0.4s
-	MOVW 44(R8), R24
+	MOVW 44(R9), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F21, F20), 0(R24)
-end59:
-end58:
-	MOVW 8(R8), R24
-	FMOVS 0(R21), F20
+end71:
+end70:
+	MOVW 8(R9), R24
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
 	WORD $0x6e34de58 // fmul v24.4s, v18.4s, v20.4s
 	WORD $0x6e34de37 // fmul v23.4s, v17.4s, v20.4s
 	WORD $0x6e34de16 // fmul v22.4s, v16.4s, v20.4s
-	FMOVS 4(R21), F20
+	FMOVS 4(R22), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
 	WORD $0x4eb9d6b4 // fsub v20.4s, v21.4s, v25.4s
 	WORD $0x4eb8d6b9 // fsub v25.4s, v21.4s, v24.4s
@@ -6048,9 +7851,9 @@ end58:
 	MOVD q+64(FP), R25
 	FMOVS 0(R25), F21
 	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 12(R21), F21
+	FMOVS 12(R22), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F27, F26)
 	WORD $0x6e3bdedd // fmul v29.4s, v22.4s, v27.4s
 	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
@@ -6060,7 +7863,7 @@ end58:
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 32(R25), (F26, F25)
 	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
 	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
@@ -6079,19 +7882,19 @@ end58:
 	MOVD q+64(FP), R25
 	FMOVS 12(R25), F21
 	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 16(R21), F21
+	FMOVS 16(R22), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
@@ -6103,17 +7906,17 @@ end58:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 32(R25), (F28, F27)
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 32(R25), (F24, F30)
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	ADD R24<<2, R3, R24
+	ADD R24<<2, R4, R24
 	FLDPQ 32(R24), (F27, F28)
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
@@ -6129,14 +7932,14 @@ end58:
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	MOVW 24(R8), R24
-	FMOVS 0(R21), F20
+	MOVW 24(R9), R24
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34ddf9 // fmul v25.4s, v15.4s, v20.4s
 	WORD $0x6e34ddd8 // fmul v24.4s, v14.4s, v20.4s
 	WORD $0x6e34ddb7 // fmul v23.4s, v13.4s, v20.4s
 	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
-	FMOVS 4(R21), F20
+	FMOVS 4(R22), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
 	WORD $0x4eb9d6b4 // fsub v20.4s, v21.4s, v25.4s
 	WORD $0x4eb8d6b9 // fsub v25.4s, v21.4s, v24.4s
@@ -6145,9 +7948,9 @@ end58:
 	MOVD q+64(FP), R25
 	FMOVS 0(R25), F21
 	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 12(R21), F21
+	FMOVS 12(R22), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F27, F26)
 	WORD $0x6e3bdedd // fmul v29.4s, v22.4s, v27.4s
 	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
@@ -6157,7 +7960,7 @@ end58:
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 32(R25), (F26, F25)
 	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
 	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
@@ -6176,19 +7979,19 @@ end58:
 	MOVD q+64(FP), R25
 	FMOVS 12(R25), F21
 	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 16(R21), F21
+	FMOVS 16(R22), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
@@ -6200,17 +8003,17 @@ end58:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 32(R25), (F28, F27)
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 32(R25), (F24, F30)
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	ADD R24<<2, R3, R24
+	ADD R24<<2, R4, R24
 	FLDPQ 32(R24), (F27, F28)
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
@@ -6226,14 +8029,14 @@ end58:
 	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
 	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
 	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	MOVW 40(R8), R24
-	FMOVS 0(R21), F20
+	MOVW 40(R9), R24
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34dcf9 // fmul v25.4s, v7.4s, v20.4s
 	WORD $0x6e34dcd8 // fmul v24.4s, v6.4s, v20.4s
 	WORD $0x6e34dcb7 // fmul v23.4s, v5.4s, v20.4s
 	WORD $0x6e34dc96 // fmul v22.4s, v4.4s, v20.4s
-	FMOVS 4(R21), F20
+	FMOVS 4(R22), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
 	WORD $0x4eb9d6b4 // fsub v20.4s, v21.4s, v25.4s
 	WORD $0x4eb8d6b9 // fsub v25.4s, v21.4s, v24.4s
@@ -6242,9 +8045,9 @@ end58:
 	MOVD q+64(FP), R25
 	FMOVS 0(R25), F21
 	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 12(R21), F21
+	FMOVS 12(R22), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F27, F26)
 	WORD $0x6e3bdedd // fmul v29.4s, v22.4s, v27.4s
 	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
@@ -6254,7 +8057,7 @@ end58:
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 32(R25), (F26, F25)
 	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
 	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
@@ -6273,19 +8076,19 @@ end58:
 	MOVD q+64(FP), R25
 	FMOVS 12(R25), F21
 	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
-	FMOVS 16(R21), F21
+	FMOVS 16(R22), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
@@ -6297,17 +8100,17 @@ end58:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 32(R25), (F28, F27)
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 32(R25), (F24, F30)
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	ADD R24<<2, R3, R24
+	ADD R24<<2, R4, R24
 	FLDPQ 32(R24), (F27, F28)
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
@@ -6323,12 +8126,547 @@ end58:
 	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
 	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	CMP R0, R2
-	BLT end61
-	MOVBU 128(R20), R24
-	CMP $0, R24
-	BEQ end62
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
+	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
+	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
+	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x6eb4e6d3 // fcmgt v19.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b2 // fcmgt v18.4s, v21.4s, v20.4s
+	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x6eb4e6d1 // fcmgt v17.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
+	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
+	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
 	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
+	FMOVQ 288(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 176(RSP), F27
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
+	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
+	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
+	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ F27, 288(RSP)
+	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 176(RSP)
+	FMOVQ 1376(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1376(RSP)
+	FMOVQ 1328(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1328(RSP)
+	FMOVQ 336(RSP), F25
+	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
+	FMOVQ 128(RSP), F25
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4eb5675a // smax v26.4s, v26.4s, v21.4s
+	WORD $0x4eb566d9 // smax v25.4s, v22.4s, v21.4s
+	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
+	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
+	WORD $0x4eb6d754 // fsub v20.4s, v26.4s, v22.4s
+	FMOVQ F20, 336(RSP)
+	WORD $0x4eb5d734 // fsub v20.4s, v25.4s, v21.4s
+	FMOVQ F20, 128(RSP)
+	FMOVQ 1280(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1280(RSP)
+	FMOVQ 1232(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1232(RSP)
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
+	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
+	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
+	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x6eb4e6cf // fcmgt v15.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ae // fcmgt v14.4s, v21.4s, v20.4s
+	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
+	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6eb4e6cd // fcmgt v13.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
+	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
+	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
+	WORD $0x4eb5655b // smax v27.4s, v10.4s, v21.4s
+	WORD $0x4e341f4b // and v11.16b, v26.16b, v20.16b
+	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
+	FMOVQ 1184(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1184(RSP)
+	FMOVQ 1120(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1120(RSP)
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
+	WORD $0x4eb56515 // smax v21.4s, v8.4s, v21.4s
+	WORD $0x4e341f09 // and v9.16b, v24.16b, v20.16b
+	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	FMOVQ 1072(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1072(RSP)
+	FMOVQ 1024(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1024(RSP)
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
+	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
+	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
+	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
+	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
+	WORD $0x6eb4e6c7 // fcmgt v7.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
+	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
+	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x6eb4e6c5 // fcmgt v5.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
+	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
+	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
+	WORD $0x4eb5645b // smax v27.4s, v2.4s, v21.4s
+	WORD $0x4e341f43 // and v3.16b, v26.16b, v20.16b
+	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
+	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
+	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
+	FMOVQ 976(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 976(RSP)
+	FMOVQ 848(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 848(RSP)
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
+	WORD $0x4eb56415 // smax v21.4s, v0.4s, v21.4s
+	WORD $0x4e341f01 // and v1.16b, v24.16b, v20.16b
+	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
+	FMOVQ 768(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 768(RSP)
+	FMOVQ 576(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 576(RSP)
+	ADD R11<<2, R7, R7
+	ADD R11<<2, R6, R6
+	ADD R11<<2, R5, R5
+	ADD R11<<2, R4, R4
+	ADD R13<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT loop68
+end67:
+	ADD $48, R9, R24
+	CMP R24, R1
+	BGE end73
+loop74:
+	MOVW 0(R1), R0
+	ADD R17, R0, R0
+	ADD R0<<2, R14, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R0<<2, R16, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD $16, R1, R1
+	CMP R24, R1
+	BLT loop74
+end73:
+loop75:
+	MOVD 152(R20), R0
+	CMP $0, R0
+	BEQ end76
+	CMP $1, R0
+	BNE end78
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FMOVQ 176(RSP), F21
+	FMOVQ 288(RSP), F20
+	FSTPQ (F20, F21), 0(R0)
+	FMOVQ 128(RSP), F21
+	FMOVQ 336(RSP), F20
+	FSTPQ (F20, F21), 32(R0)
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	JMP end77
+end78:
+	FMOVQ 176(RSP), F21
+	FMOVQ 288(RSP), F20
+	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
+	FMOVQ 128(RSP), F21
+	FMOVQ 336(RSP), F20
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F20), 0(R0)
+	WORD $0x4e8a5975 // uzp2 v21.4s, v11.4s, v10.4s
+	WORD $0x4e885934 // uzp2 v20.4s, v9.4s, v8.4s
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F21, F20), 0(R0)
+	WORD $0x4e825875 // uzp2 v21.4s, v3.4s, v2.4s
+	WORD $0x4e805834 // uzp2 v20.4s, v1.4s, v0.4s
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F21, F20), 0(R0)
+end77:
+end76:
+	MOVW 8(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
+	WORD $0x6e34de58 // fmul v24.4s, v18.4s, v20.4s
+	WORD $0x6e34de37 // fmul v23.4s, v17.4s, v20.4s
+	WORD $0x6e34de16 // fmul v22.4s, v16.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	WORD $0x4eb9d6b4 // fsub v20.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b9 // fsub v25.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b8 // fsub v24.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b7 // fsub v23.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F27, F26)
+	WORD $0x6e3bdedd // fmul v29.4s, v22.4s, v27.4s
+	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
+	WORD $0x4eb3d6bb // fsub v27.4s, v21.4s, v19.4s
+	WORD $0x4eb2d6ba // fsub v26.4s, v21.4s, v18.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F26, F25)
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4eb1d6b6 // fsub v22.4s, v21.4s, v17.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4e36d71a // fadd v26.4s, v24.4s, v22.4s
+	WORD $0x4e35d6f9 // fadd v25.4s, v23.4s, v21.4s
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F21
+	WORD $0x4e0406b8 // dup v24.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb3d6bf // fsub v31.4s, v21.4s, v19.4s
+	WORD $0x4eb2d6be // fsub v30.4s, v21.4s, v18.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eb1d6b6 // fsub v22.4s, v21.4s, v17.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	MOVW 24(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34ddf9 // fmul v25.4s, v15.4s, v20.4s
+	WORD $0x6e34ddd8 // fmul v24.4s, v14.4s, v20.4s
+	WORD $0x6e34ddb7 // fmul v23.4s, v13.4s, v20.4s
+	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	WORD $0x4eb9d6b4 // fsub v20.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b9 // fsub v25.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b8 // fsub v24.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b7 // fsub v23.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F27, F26)
+	WORD $0x6e3bdedd // fmul v29.4s, v22.4s, v27.4s
+	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
+	WORD $0x4eafd6bb // fsub v27.4s, v21.4s, v15.4s
+	WORD $0x4eaed6ba // fsub v26.4s, v21.4s, v14.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F26, F25)
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4e36d71a // fadd v26.4s, v24.4s, v22.4s
+	WORD $0x4e35d6f9 // fadd v25.4s, v23.4s, v21.4s
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F21
+	WORD $0x4e0406b8 // dup v24.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eafd6bf // fsub v31.4s, v21.4s, v15.4s
+	WORD $0x4eaed6be // fsub v30.4s, v21.4s, v14.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	MOVW 40(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34dcf9 // fmul v25.4s, v7.4s, v20.4s
+	WORD $0x6e34dcd8 // fmul v24.4s, v6.4s, v20.4s
+	WORD $0x6e34dcb7 // fmul v23.4s, v5.4s, v20.4s
+	WORD $0x6e34dc96 // fmul v22.4s, v4.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	WORD $0x4eb9d6b4 // fsub v20.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b9 // fsub v25.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b8 // fsub v24.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b7 // fsub v23.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F27, F26)
+	WORD $0x6e3bdedd // fmul v29.4s, v22.4s, v27.4s
+	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
+	WORD $0x4ea7d6bb // fsub v27.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6ba // fsub v26.4s, v21.4s, v6.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F26, F25)
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4e36d71a // fadd v26.4s, v24.4s, v22.4s
+	WORD $0x4e35d6f9 // fadd v25.4s, v23.4s, v21.4s
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F21
+	WORD $0x4e0406b8 // dup v24.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6bf // fsub v31.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6be // fsub v30.4s, v21.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	MOVBU 264(R21), R0
+	CMP $0, R0
+	BEQ end79
+	FMOVQ 96(R26), F21
 	WORD $0x6eb5e677 // fcmgt v23.4s, v19.4s, v21.4s
 	WORD $0x6eb5e654 // fcmgt v20.4s, v18.4s, v21.4s
 	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
@@ -6353,244 +8691,40 @@ end58:
 	WORD $0x6eb4e495 // fcmgt v21.4s, v4.4s, v20.4s
 	WORD $0x6e771cb6 // bsl v22.16b, v5.16b, v23.16b
 	WORD $0x6e741c95 // bsl v21.16b, v4.16b, v20.16b
-	FMOVS 24(R21), F20
+	FMOVS 24(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	FMOVS 20(R21), F20
+	FMOVS 20(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34e6d7 // fcmge v23.4s, v22.4s, v20.4s
 	WORD $0x6e34e6b6 // fcmge v22.4s, v21.4s, v20.4s
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
 	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
-	FMOVD F20, R24
-	CMP $0, R24
-	BEQ end63
-	MOVD $1, R24
-	MOVB R24, 129(R20)
-end63:
-end62:
-	CMP R1, R2
-	BEQ last55
-end61:
-	FMOVS 20(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
-	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
-	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
-	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
-	FMOVS 24(R21), F21
-	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
-	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
-	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
-	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
-	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
-	WORD $0x6eb4e6d3 // fcmgt v19.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6b2 // fcmgt v18.4s, v21.4s, v20.4s
-	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
-	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
-	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
-	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
-	WORD $0x6eb4e6d1 // fcmgt v17.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
-	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
-	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
-	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
-	FMOVQ 240(RSP), F27
-	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
-	FMOVQ 128(RSP), F27
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
-	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
-	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
-	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
-	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
-	FMOVQ F27, 240(RSP)
-	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
-	FMOVQ F27, 128(RSP)
-	FMOVQ 1328(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1328(RSP)
-	FMOVQ 1280(RSP), F26
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1280(RSP)
-	FMOVQ 288(RSP), F25
-	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
-	FMOVQ 80(RSP), F25
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x4eb5675a // smax v26.4s, v26.4s, v21.4s
-	WORD $0x4eb566d9 // smax v25.4s, v22.4s, v21.4s
-	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
-	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
-	WORD $0x4eb6d754 // fsub v20.4s, v26.4s, v22.4s
-	FMOVQ F20, 288(RSP)
-	WORD $0x4eb5d734 // fsub v20.4s, v25.4s, v21.4s
-	FMOVQ F20, 80(RSP)
-	FMOVQ 1232(RSP), F20
-	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 1232(RSP)
-	FMOVQ 1184(RSP), F20
-	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 1184(RSP)
-	FMOVS 20(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
-	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
-	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
-	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
-	FMOVS 24(R21), F21
-	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
-	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
-	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
-	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
-	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
-	WORD $0x6eb4e6cf // fcmgt v15.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6ae // fcmgt v14.4s, v21.4s, v20.4s
-	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
-	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
-	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD $0x6eb4e6cd // fcmgt v13.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
-	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
-	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
-	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
-	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
-	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
-	WORD $0x4eb5655b // smax v27.4s, v10.4s, v21.4s
-	WORD $0x4e341f4b // and v11.16b, v26.16b, v20.16b
-	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
-	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
-	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
-	FMOVQ 1136(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1136(RSP)
-	FMOVQ 1088(RSP), F26
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1088(RSP)
-	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
-	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
-	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
-	WORD $0x4eb56515 // smax v21.4s, v8.4s, v21.4s
-	WORD $0x4e341f09 // and v9.16b, v24.16b, v20.16b
-	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
-	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	FMOVQ 1040(RSP), F20
-	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 1040(RSP)
-	FMOVQ 976(RSP), F20
-	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 976(RSP)
-	FMOVS 20(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
-	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
-	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
-	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
-	FMOVS 24(R21), F21
-	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
-	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
-	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
-	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
-	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
-	WORD $0x6eb4e6c7 // fcmgt v7.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
-	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
-	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
-	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
-	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
-	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
-	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
-	WORD $0x6eb4e6c5 // fcmgt v5.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
-	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
-	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
-	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
-	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
-	WORD $0x4eb5645b // smax v27.4s, v2.4s, v21.4s
-	WORD $0x4e341f43 // and v3.16b, v26.16b, v20.16b
-	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
-	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
-	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	FMOVQ 928(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 928(RSP)
-	FMOVQ 752(RSP), F26
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 752(RSP)
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
-	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
-	WORD $0x4eb56415 // smax v21.4s, v0.4s, v21.4s
-	WORD $0x4e341f01 // and v1.16b, v24.16b, v20.16b
-	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
-	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
-	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
-	FMOVQ 704(RSP), F20
-	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 704(RSP)
-	FMOVQ 560(RSP), F20
-	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 560(RSP)
-	ADD R10<<2, R6, R6
-	ADD R10<<2, R5, R5
-	ADD R10<<2, R4, R4
-	ADD R10<<2, R3, R3
-	ADD R12<<2, R23, R23
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLE loop56
-last55:
-	ADD $48, R8, R2
-	CMP R2, R22
-	BGE end64
-loop65:
-	MOVW 0(R22), R0
-	ADD R16, R0, R1
-	ADD R1<<2, R13, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R15, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R14, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R22, R22
-	CMP R2, R22
-	BLT loop65
-end64:
-	MOVD 112(R21), R1
-	LSR $3, R17, R0
+	FMOVD F20, R0
+	CMP $0, R0
+	BEQ end80
+	MOVD $1, R0
+	MOVB R0, 265(R21)
+end80:
+end79:
+	MOVD 112(R22), R1
+	LSR $3, R19, R0
 	ADD R0<<0, R1, R0
-	MOVW 0(R8), R1
+	MOVW 0(R9), R1
 	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R21), F20
+	ADD R1<<0, R0, R24
+	FMOVS 20(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
 	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
 	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
 	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
-	FMOVS 24(R21), F21
+	FMOVS 24(R22), F21
 	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
 	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
 	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
@@ -6608,72 +8742,72 @@ end64:
 	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
 	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
 	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
+	FMOVS 28(R22), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
-	FMOVQ 240(RSP), F27
-	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
-	FMOVQ 128(RSP), F27
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
-	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
-	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
-	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
-	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
-	FMOVQ F27, 240(RSP)
-	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
-	FMOVQ F27, 128(RSP)
-	FMOVQ 1328(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1328(RSP)
-	FMOVQ 1280(RSP), F27
-	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 1280(RSP)
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
 	FMOVQ 288(RSP), F27
 	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
-	FMOVQ 80(RSP), F27
+	FMOVQ 176(RSP), F27
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
+	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
+	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
+	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ F27, 288(RSP)
+	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 176(RSP)
+	FMOVQ 1376(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1376(RSP)
+	FMOVQ 1328(RSP), F27
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 1328(RSP)
+	FMOVQ 336(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 128(RSP), F27
 	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
 	WORD $0x4eb5679c // smax v28.4s, v28.4s, v21.4s
 	WORD $0x4eb566db // smax v27.4s, v22.4s, v21.4s
 	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
 	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
 	WORD $0x4eb6d794 // fsub v20.4s, v28.4s, v22.4s
-	FMOVQ F20, 288(RSP)
+	FMOVQ F20, 336(RSP)
 	WORD $0x4eb5d774 // fsub v20.4s, v27.4s, v21.4s
-	FMOVQ F20, 80(RSP)
-	FMOVQ 1232(RSP), F20
+	FMOVQ F20, 128(RSP)
+	FMOVQ 1280(RSP), F20
 	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 1232(RSP)
-	FMOVQ 1184(RSP), F20
+	FMOVQ F20, 1280(RSP)
+	FMOVQ 1232(RSP), F20
 	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 1184(RSP)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ F20, 1232(RSP)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	MOVB R1, 0(R24)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R1
-	MOVB R1, 1(R2)
-	MOVW 16(R8), R1
+	MOVB R1, 1(R24)
+	MOVW 16(R9), R1
 	LSR $3, R1, R1
-	ADD R1<<0, R0, R2
-	FMOVS 20(R21), F20
+	ADD R1<<0, R0, R24
+	FMOVS 20(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
 	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
 	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
 	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
-	FMOVS 24(R21), F21
+	FMOVS 24(R22), F21
 	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
 	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
 	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
@@ -6691,10 +8825,10 @@ end64:
 	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
 	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
 	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
+	FMOVS 28(R22), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
 	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
 	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
 	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
@@ -6703,12 +8837,12 @@ end64:
 	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
 	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
 	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
-	FMOVQ 1136(RSP), F27
+	FMOVQ 1184(RSP), F27
 	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 1136(RSP)
-	FMOVQ 1088(RSP), F27
+	FMOVQ F27, 1184(RSP)
+	FMOVQ 1120(RSP), F27
 	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 1088(RSP)
+	FMOVQ F27, 1120(RSP)
 	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
 	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
 	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
@@ -6717,38 +8851,38 @@ end64:
 	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
 	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
 	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	FMOVQ 1040(RSP), F20
+	FMOVQ 1072(RSP), F20
 	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 1040(RSP)
-	FMOVQ 976(RSP), F20
+	FMOVQ F20, 1072(RSP)
+	FMOVQ 1024(RSP), F20
 	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 976(RSP)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ F20, 1024(RSP)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R1
-	MOVB R1, 0(R2)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	MOVB R1, 0(R24)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R1
-	MOVB R1, 1(R2)
-	MOVW 32(R8), R1
+	MOVB R1, 1(R24)
+	MOVW 32(R9), R1
 	LSR $3, R1, R1
 	ADD R1<<0, R0, R1
-	FMOVS 20(R21), F20
+	FMOVS 20(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
 	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
 	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
 	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
-	FMOVS 24(R21), F21
+	FMOVS 24(R22), F21
 	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
 	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
 	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
@@ -6766,10 +8900,10 @@ end64:
 	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
 	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
 	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
-	FMOVS 28(R21), F20
+	FMOVS 28(R22), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F20
+	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F20
 	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
 	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
 	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
@@ -6778,12 +8912,12 @@ end64:
 	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
 	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
 	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	FMOVQ 928(RSP), F27
+	FMOVQ 976(RSP), F27
 	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 928(RSP)
-	FMOVQ 752(RSP), F27
+	FMOVQ F27, 976(RSP)
+	FMOVQ 848(RSP), F27
 	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 752(RSP)
+	FMOVQ F27, 848(RSP)
 	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
 	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
 	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
@@ -6792,86 +8926,94 @@ end64:
 	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
 	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
 	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
-	FMOVQ 704(RSP), F20
+	FMOVQ 768(RSP), F20
 	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 704(RSP)
-	FMOVQ 560(RSP), F20
+	FMOVQ F20, 768(RSP)
+	FMOVQ 576(RSP), F20
 	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 560(RSP)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ F20, 576(RSP)
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R0
 	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F20
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
 	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVD F20, R0
 	MOVB R0, 1(R1)
-	MOVW 0(R8), R0
-	ADD R0<<2, R15, R0
+	ADD R11<<2, R7, R7
+	ADD R11<<2, R6, R6
+	ADD R11<<2, R5, R5
+	ADD R11<<2, R4, R4
+	ADD R13<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLE loop75
+	MOVW 0(R9), R0
+	ADD R0<<2, R16, R0
 	FSTPQ (F19, F18), 0(R0)
 	FSTPQ (F17, F16), 32(R0)
-	MOVW 0(R8), R0
-	ADD R0<<2, R14, R0
-	FMOVQ 128(RSP), F17
-	FMOVQ 240(RSP), F16
-	FSTPQ (F16, F17), 0(R0)
-	FMOVQ 80(RSP), F17
-	FMOVQ 288(RSP), F16
-	FSTPQ (F16, F17), 32(R0)
-	MOVW 0(R8), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 1280(RSP), F17
-	FMOVQ 1328(RSP), F16
-	FSTPQ (F16, F17), 0(R0)
-	FMOVQ 1184(RSP), F17
-	FMOVQ 1232(RSP), F16
-	FSTPQ (F16, F17), 32(R0)
-	MOVW 16(R8), R0
+	MOVW 0(R9), R0
 	ADD R0<<2, R15, R0
+	FMOVQ 176(RSP), F17
+	FMOVQ 288(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 128(RSP), F17
+	FMOVQ 336(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1328(RSP), F17
+	FMOVQ 1376(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 1232(RSP), F17
+	FMOVQ 1280(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R16, R0
 	FSTPQ (F15, F14), 0(R0)
 	FSTPQ (F13, F12), 32(R0)
-	MOVW 16(R8), R0
-	ADD R0<<2, R14, R0
+	MOVW 16(R9), R0
+	ADD R0<<2, R15, R0
 	FSTPQ (F11, F10), 0(R0)
 	FSTPQ (F9, F8), 32(R0)
-	MOVW 16(R8), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 1088(RSP), F9
-	FMOVQ 1136(RSP), F8
+	MOVW 16(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1120(RSP), F9
+	FMOVQ 1184(RSP), F8
 	FSTPQ (F8, F9), 0(R0)
-	FMOVQ 976(RSP), F9
-	FMOVQ 1040(RSP), F8
+	FMOVQ 1024(RSP), F9
+	FMOVQ 1072(RSP), F8
 	FSTPQ (F8, F9), 32(R0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R15, R0
+	MOVW 32(R9), R0
+	ADD R0<<2, R16, R0
 	FSTPQ (F7, F6), 0(R0)
 	FSTPQ (F5, F4), 32(R0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R14, R0
+	MOVW 32(R9), R0
+	ADD R0<<2, R15, R0
 	FSTPQ (F3, F2), 0(R0)
 	FSTPQ (F1, F0), 32(R0)
-	MOVW 32(R8), R0
-	ADD R0<<2, R13, R0
-	FMOVQ 752(RSP), F1
-	FMOVQ 928(RSP), F0
+	MOVW 32(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 848(RSP), F1
+	FMOVQ 976(RSP), F0
 	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 560(RSP), F1
-	FMOVQ 704(RSP), F0
+	FMOVQ 576(RSP), F1
+	FMOVQ 768(RSP), F0
 	FSTPQ (F0, F1), 32(R0)
-	ADD $48, R8, R8
-	ADD $-3, R7, R7
-	CMP $0, R7
-	BGT loop54
+	ADD $48, R9, R9
+	ADD $-3, R8, R8
+	CMP $0, R8
+	BGT loop66
 	RET
-end53:
+end65:
 	MOVD b+16(FP), R2
 	MOVD 48(R2), R0
 	EOR $4, R0, R1
@@ -6879,196 +9021,201 @@ end53:
 	EOR $4, R0, R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BNE end66
-	MOVD c+0(FP), R21
-	MOVD w+8(FP), R20
-	MOVD b+16(FP), R19
-	MOVD 24(R19), R0
-	MOVD R0, 1560(RSP)
-	MOVD 40(R19), R17
-	MOVD 40(R21), R1
-	MOVD 1560(RSP), R0
+	BNE end81
+	MOVD c+0(FP), R22
+	MOVD w+8(FP), R21
+	MOVD b+16(FP), R20
+	MOVD 24(R20), R0
+	MOVD R0, 736(RSP)
+	MOVD 40(R20), R19
+	MOVD 40(R22), R1
+	MOVD 736(RSP), R0
+	ADD R0<<2, R1, R17
+	MOVD 64(R22), R1
+	MOVD 736(RSP), R0
 	ADD R0<<2, R1, R16
-	MOVD 64(R21), R1
-	MOVD 1560(RSP), R0
+	MOVD 88(R22), R1
+	MOVD 736(RSP), R0
 	ADD R0<<2, R1, R15
-	MOVD 88(R21), R1
-	MOVD 1560(RSP), R0
-	ADD R0<<2, R1, R14
-	MOVD 128(R19), R2
-	MOVD 144(R19), R13
-	MOVD 0(R20), R1
+	MOVD 128(R20), R2
+	MOVD 144(R20), R14
+	MOVD 0(R21), R1
 	MOVD first+48(FP), R0
-	MUL R0, R13, R0
+	MUL R0, R14, R0
 	ADD R0, R2, R0
 	ADD R0<<2, R1, R0
-	MOVD R0, 1568(RSP)
-	MOVD 136(R19), R12
-	MOVD 0(R20), R2
+	MOVD R0, 1624(RSP)
+	MOVD 136(R20), R13
+	MOVD 0(R21), R2
 	MOVD first+48(FP), R0
-	MUL R0, R12, R1
+	MUL R0, R13, R1
 	MOVD $0, R0
 	ADD R1, R0, R0
 	ADD R0<<2, R2, R0
-	MOVD R0, 592(RSP)
-	MOVD chunks_base+24(FP), R11
+	MOVD R0, 1168(RSP)
+	MOVD chunks_base+24(FP), R12
 	MOVD chunks_len+32(FP), R0
-	MOVD R0, 1552(RSP)
-loop67:
-	MOVW 0(R11), R0
-	ADD R0<<2, R16, R0
+	MOVD R0, 1616(RSP)
+loop82:
+	MOVW 0(R12), R0
+	ADD R0<<2, R17, R0
 	FLDPQ 0(R0), (F18, F17)
 	FLDPQ 32(R0), (F16, F15)
-	MOVW 0(R11), R0
+	MOVW 0(R12), R0
+	ADD R0<<2, R16, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 448(RSP)
+	FMOVQ F1, 400(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 496(RSP)
+	FMOVQ F1, 368(RSP)
+	MOVW 0(R12), R0
 	ADD R0<<2, R15, R0
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 384(RSP)
-	FMOVQ F1, 352(RSP)
+	FMOVQ F0, 1600(RSP)
+	FMOVQ F1, 1584(RSP)
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 432(RSP)
-	FMOVQ F1, 320(RSP)
-	MOVW 0(R11), R0
-	ADD R0<<2, R14, R0
+	FMOVQ F0, 1568(RSP)
+	FMOVQ F1, 1552(RSP)
+	MOVW 16(R12), R0
+	ADD R0<<2, R17, R0
+	FLDPQ 0(R0), (F14, F13)
+	FLDPQ 32(R0), (F12, F11)
+	MOVW 16(R12), R0
+	ADD R0<<2, R16, R0
+	FLDPQ 0(R0), (F0, F10)
+	FMOVQ F0, 304(RSP)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R12), R0
+	ADD R0<<2, R15, R0
 	FLDPQ 0(R0), (F0, F1)
 	FMOVQ F0, 1536(RSP)
 	FMOVQ F1, 1520(RSP)
 	FLDPQ 32(R0), (F0, F1)
 	FMOVQ F0, 1504(RSP)
 	FMOVQ F1, 1488(RSP)
-	MOVW 16(R11), R0
-	ADD R0<<2, R16, R0
-	FLDPQ 0(R0), (F14, F13)
-	FLDPQ 32(R0), (F12, F11)
-	MOVW 16(R11), R0
-	ADD R0<<2, R15, R0
-	FLDPQ 0(R0), (F0, F10)
-	FMOVQ F0, 256(RSP)
-	FLDPQ 32(R0), (F9, F8)
-	MOVW 16(R11), R0
-	ADD R0<<2, R14, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 1472(RSP)
-	FMOVQ F1, 1456(RSP)
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 1440(RSP)
-	FMOVQ F1, 1424(RSP)
-	MOVW 32(R11), R0
-	ADD R0<<2, R16, R0
+	MOVW 32(R12), R0
+	ADD R0<<2, R17, R0
 	FLDPQ 0(R0), (F7, F6)
 	FLDPQ 32(R0), (F5, F4)
-	MOVW 32(R11), R0
-	ADD R0<<2, R15, R0
+	MOVW 32(R12), R0
+	ADD R0<<2, R16, R0
 	FLDPQ 0(R0), (F3, F2)
 	FLDPQ 32(R0), (F1, F0)
-	MOVW 32(R11), R0
-	ADD R0<<2, R14, R0
+	MOVW 32(R12), R0
+	ADD R0<<2, R15, R0
 	FLDPQ 0(R0), (F19, F20)
-	FMOVQ F19, 1408(RSP)
-	FMOVQ F20, 1392(RSP)
+	FMOVQ F19, 1472(RSP)
+	FMOVQ F20, 1456(RSP)
 	FLDPQ 32(R0), (F19, F20)
-	FMOVQ F19, 1376(RSP)
-	FMOVQ F20, 1024(RSP)
-	MOVD 64(R19), R1
-	MOVD 592(RSP), R0
+	FMOVQ F19, 1440(RSP)
+	FMOVQ F20, 1424(RSP)
+	MOVD 64(R20), R1
+	MOVD 1168(RSP), R0
+	ADD R1<<2, R0, R11
+	MOVD 72(R20), R1
+	MOVD 1168(RSP), R0
 	ADD R1<<2, R0, R10
-	MOVD 72(R19), R1
-	MOVD 592(RSP), R0
+	MOVD 80(R20), R1
+	MOVD 1168(RSP), R0
 	ADD R1<<2, R0, R9
-	MOVD 80(R19), R1
-	MOVD 592(RSP), R0
+	MOVD 88(R20), R1
+	MOVD 1168(RSP), R0
 	ADD R1<<2, R0, R8
-	MOVD 88(R19), R1
-	MOVD 592(RSP), R0
+	MOVD 96(R20), R1
+	MOVD 1168(RSP), R0
 	ADD R1<<2, R0, R7
-	MOVD 96(R19), R1
-	MOVD 592(RSP), R0
+	MOVD 104(R20), R1
+	MOVD 1168(RSP), R0
 	ADD R1<<2, R0, R6
-	MOVD 104(R19), R1
-	MOVD 592(RSP), R0
+	MOVD 112(R20), R1
+	MOVD 1168(RSP), R0
 	ADD R1<<2, R0, R5
-	MOVD 112(R19), R1
-	MOVD 592(RSP), R0
+	MOVD 120(R20), R1
+	MOVD 1168(RSP), R0
 	ADD R1<<2, R0, R4
-	MOVD 120(R19), R1
-	MOVD 592(RSP), R0
-	ADD R1<<2, R0, R3
-	MOVD 1568(RSP), R0
+	MOVD 1624(RSP), R0
 	MOVD R0, R23
-	MOVD first+48(FP), R2
+	MOVD first+48(FP), R3
 	MOVD end+56(FP), R0
-	SUB $1, R0, R1
-	MOVBU 128(R20), R0
+	SUB $1, R0, R2
+	MOVD R12, R1
+	ADD $48, R12, R0
+	CMP $0, R3
+	CSEL GT, R0, R1, R1
+	MOVBU 264(R21), R0
 	CMP $0, R0
-	CSEL NE, R2, R1, R0
-	MOVD R11, R22
-loop69:
-	ADD $48, R11, R24
-	CMP R24, R22
-	BGE end70
-	MOVW 0(R22), R24
-	ADD R17, R24, R24
-	ADD R24<<2, R14, R25
+	CSEL NE, R3, R2, R0
+	CMP R0, R3
+	BGE end83
+loop84:
+	ADD $48, R12, R24
+	CMP R24, R1
+	BGE end85
+	MOVW 0(R1), R24
+	ADD R19, R24, R24
+	ADD R24<<2, R15, R25
 	PRFM (R25), PLDL1KEEP
-	ADD R24<<2, R16, R25
+	ADD R24<<2, R17, R25
 	PRFM (R25), PLDL1KEEP
-	ADD R24<<2, R15, R24
+	ADD R24<<2, R16, R24
 	PRFM (R24), PLDL1KEEP
-	ADD $16, R22, R22
-end70:
-	MOVD 152(R19), R24
+	ADD $16, R1, R1
+end85:
+	MOVD 152(R20), R24
 	CMP $0, R24
-	BEQ end71
+	BEQ end86
 	CMP $1, R24
-	BNE end73
-	MOVW 12(R11), R24
+	BNE end88
+	MOVW 12(R12), R24
 	ADD R24<<2, R23, R24
-	FMOVQ 352(RSP), F20
-	FMOVQ 384(RSP), F19
+	FMOVQ 400(RSP), F20
+	FMOVQ 448(RSP), F19
 	FSTPQ (F19, F20), 0(R24)
-	FMOVQ 320(RSP), F20
-	FMOVQ 432(RSP), F19
+	FMOVQ 368(RSP), F20
+	FMOVQ 496(RSP), F19
 	FSTPQ (F19, F20), 32(R24)
-	MOVW 28(R11), R24
+	MOVW 28(R12), R24
 	ADD R24<<2, R23, R24
-	FMOVQ 256(RSP), F19
+	FMOVQ 304(RSP), F19
 	FSTPQ (F19, F10), 0(R24)
 	FSTPQ (F9, F8), 32(R24)
-	MOVW 44(R11), R24
+	MOVW 44(R12), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F3, F2), 0(R24)
 	FSTPQ (F1, F0), 32(R24)
-	JMP end72
-end73:
-	FMOVQ 352(RSP), F20
-	FMOVQ 384(RSP), F19
+	JMP end87
+end88:
+	FMOVQ 400(RSP), F20
+	FMOVQ 448(RSP), F19
 	WORD $0x4e945a75 // uzp2 v21.4s, v19.4s, v20.4s
-	FMOVQ 320(RSP), F20
-	FMOVQ 432(RSP), F19
+	FMOVQ 368(RSP), F20
+	FMOVQ 496(RSP), F19
 	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	MOVW 12(R11), R24
+	MOVW 12(R12), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F21, F19), 0(R24)
-	FMOVQ 256(RSP), F19
+	FMOVQ 304(RSP), F19
 	WORD $0x4e8a5a74 // uzp2 v20.4s, v19.4s, v10.4s
 	WORD $0x4e885933 // uzp2 v19.4s, v9.4s, v8.4s
-	MOVW 28(R11), R24
+	MOVW 28(R12), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F20, F19), 0(R24)
 	WORD $0x4e825874 // uzp2 v20.4s, v3.4s, v2.4s
 	WORD $0x4e805833 // uzp2 v19.4s, v1.4s, v0.4s
-	MOVW 44(R11), R24
+	MOVW 44(R12), R24
 	ADD R24<<2, R23, R24
 	FSTPQ (F20, F19), 0(R24)
-end72:
-end71:
-	MOVW 8(R11), R24
-	FMOVS 0(R21), F19
+end87:
+end86:
+	MOVW 8(R12), R24
+	FMOVS 0(R22), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33de58 // fmul v24.4s, v18.4s, v19.4s
 	WORD $0x6e33de37 // fmul v23.4s, v17.4s, v19.4s
 	WORD $0x6e33de16 // fmul v22.4s, v16.4s, v19.4s
 	WORD $0x6e33ddf5 // fmul v21.4s, v15.4s, v19.4s
-	FMOVS 4(R21), F19
+	FMOVS 4(R22), F19
 	WORD $0x4e040674 // dup v20.4s, v19.s[0]
 	WORD $0x4eb8d693 // fsub v19.4s, v20.4s, v24.4s
 	WORD $0x4eb7d69b // fsub v27.4s, v20.4s, v23.4s
@@ -7086,25 +9233,25 @@ end71:
 	MOVD q+64(FP), R25
 	FMOVS 12(R25), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	FMOVS 12(R21), F20
+	FMOVS 12(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	ADD R24<<2, R10, R25
+	ADD R24<<2, R11, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R9, R25
+	ADD R24<<2, R10, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R8, R25
+	ADD R24<<2, R9, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R7, R25
+	ADD R24<<2, R8, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
 	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
@@ -7116,23 +9263,23 @@ end71:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	ADD R24<<2, R10, R25
+	ADD R24<<2, R11, R25
 	FLDPQ 32(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R9, R25
+	ADD R24<<2, R10, R25
 	FLDPQ 32(R25), (F24, F30)
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
 	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	ADD R24<<2, R8, R25
+	ADD R24<<2, R9, R25
 	FLDPQ 32(R25), (F28, F29)
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
 	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
 	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
-	ADD R24<<2, R7, R25
+	ADD R24<<2, R8, R25
 	FLDPQ 32(R25), (F22, F23)
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
@@ -7156,25 +9303,25 @@ end71:
 	MOVD q+64(FP), R25
 	FMOVS 28(R25), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	FMOVS 16(R21), F20
+	FMOVS 16(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
 	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
@@ -7186,23 +9333,23 @@ end71:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
 	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 32(R25), (F28, F27)
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 32(R25), (F24, F30)
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 32(R25), (F27, F28)
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
 	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
 	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
-	ADD R24<<2, R3, R24
+	ADD R24<<2, R4, R24
 	FLDPQ 32(R24), (F22, F23)
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
@@ -7218,14 +9365,14 @@ end71:
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	MOVW 24(R11), R24
-	FMOVS 0(R21), F19
+	MOVW 24(R12), R24
+	FMOVS 0(R22), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33ddd8 // fmul v24.4s, v14.4s, v19.4s
 	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
 	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
 	WORD $0x6e33dd75 // fmul v21.4s, v11.4s, v19.4s
-	FMOVS 4(R21), F19
+	FMOVS 4(R22), F19
 	WORD $0x4e040674 // dup v20.4s, v19.s[0]
 	WORD $0x4eb8d693 // fsub v19.4s, v20.4s, v24.4s
 	WORD $0x4eb7d69b // fsub v27.4s, v20.4s, v23.4s
@@ -7243,25 +9390,25 @@ end71:
 	MOVD q+64(FP), R25
 	FMOVS 12(R25), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	FMOVS 12(R21), F20
+	FMOVS 12(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	ADD R24<<2, R10, R25
+	ADD R24<<2, R11, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R9, R25
+	ADD R24<<2, R10, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R8, R25
+	ADD R24<<2, R9, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R7, R25
+	ADD R24<<2, R8, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
 	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
@@ -7273,23 +9420,23 @@ end71:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	ADD R24<<2, R10, R25
+	ADD R24<<2, R11, R25
 	FLDPQ 32(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R9, R25
+	ADD R24<<2, R10, R25
 	FLDPQ 32(R25), (F24, F30)
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
 	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	ADD R24<<2, R8, R25
+	ADD R24<<2, R9, R25
 	FLDPQ 32(R25), (F28, F29)
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
 	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
 	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
-	ADD R24<<2, R7, R25
+	ADD R24<<2, R8, R25
 	FLDPQ 32(R25), (F22, F23)
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
@@ -7313,25 +9460,25 @@ end71:
 	MOVD q+64(FP), R25
 	FMOVS 28(R25), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	FMOVS 16(R21), F20
+	FMOVS 16(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
 	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
@@ -7343,23 +9490,23 @@ end71:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
 	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 32(R25), (F28, F27)
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 32(R25), (F24, F30)
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 32(R25), (F27, F28)
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
 	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
 	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
-	ADD R24<<2, R3, R24
+	ADD R24<<2, R4, R24
 	FLDPQ 32(R24), (F22, F23)
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
@@ -7375,14 +9522,14 @@ end71:
 	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
 	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
 	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	MOVW 40(R11), R24
-	FMOVS 0(R21), F19
+	MOVW 40(R12), R24
+	FMOVS 0(R22), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33dcf8 // fmul v24.4s, v7.4s, v19.4s
 	WORD $0x6e33dcd7 // fmul v23.4s, v6.4s, v19.4s
 	WORD $0x6e33dcb6 // fmul v22.4s, v5.4s, v19.4s
 	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
-	FMOVS 4(R21), F19
+	FMOVS 4(R22), F19
 	WORD $0x4e040674 // dup v20.4s, v19.s[0]
 	WORD $0x4eb8d693 // fsub v19.4s, v20.4s, v24.4s
 	WORD $0x4eb7d69b // fsub v27.4s, v20.4s, v23.4s
@@ -7400,25 +9547,25 @@ end71:
 	MOVD q+64(FP), R25
 	FMOVS 12(R25), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	FMOVS 12(R21), F20
+	FMOVS 12(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	ADD R24<<2, R10, R25
+	ADD R24<<2, R11, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R9, R25
+	ADD R24<<2, R10, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R8, R25
+	ADD R24<<2, R9, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R7, R25
+	ADD R24<<2, R8, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
 	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
@@ -7430,23 +9577,23 @@ end71:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	ADD R24<<2, R10, R25
+	ADD R24<<2, R11, R25
 	FLDPQ 32(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R9, R25
+	ADD R24<<2, R10, R25
 	FLDPQ 32(R25), (F24, F30)
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
 	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	ADD R24<<2, R8, R25
+	ADD R24<<2, R9, R25
 	FLDPQ 32(R25), (F28, F29)
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
 	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
 	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
-	ADD R24<<2, R7, R25
+	ADD R24<<2, R8, R25
 	FLDPQ 32(R25), (F22, F23)
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
@@ -7470,25 +9617,25 @@ end71:
 	MOVD q+64(FP), R25
 	FMOVS 28(R25), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	FMOVS 16(R21), F20
+	FMOVS 16(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
 	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
@@ -7500,23 +9647,23 @@ end71:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
 	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
-	ADD R24<<2, R6, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 32(R25), (F28, F27)
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	ADD R24<<2, R5, R25
+	ADD R24<<2, R6, R25
 	FLDPQ 32(R25), (F24, F30)
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 32(R25), (F27, F28)
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
 	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
 	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
-	ADD R24<<2, R3, R24
+	ADD R24<<2, R4, R24
 	FLDPQ 32(R24), (F22, F23)
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
@@ -7532,12 +9679,735 @@ end71:
 	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
 	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
 	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	CMP R0, R2
-	BLT end74
-	MOVBU 128(R20), R24
-	CMP $0, R24
-	BEQ end75
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e659 // fcmge v25.4s, v18.4s, v19.4s
+	WORD $0x6e33e638 // fcmge v24.4s, v17.4s, v19.4s
+	WORD $0x6e33e617 // fcmge v23.4s, v16.4s, v19.4s
+	WORD $0x6e33e5f6 // fcmge v22.4s, v15.4s, v19.4s
+	FMOVS 24(R22), F20
+	WORD $0x4e04069a // dup v26.4s, v20.s[0]
+	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
+	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
+	WORD $0x6eb3e6b2 // fcmgt v18.4s, v21.4s, v19.4s
+	WORD $0x6eb3e691 // fcmgt v17.4s, v20.4s, v19.4s
+	WORD $0x6e751e72 // bsl v18.16b, v19.16b, v21.16b
+	WORD $0x6e741e71 // bsl v17.16b, v19.16b, v20.16b
+	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
+	WORD $0x6eb3e6b0 // fcmgt v16.4s, v21.4s, v19.4s
+	WORD $0x6eb3e68f // fcmgt v15.4s, v20.4s, v19.4s
+	WORD $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
+	WORD $0x6e741e6f // bsl v15.16b, v19.16b, v20.16b
+	FMOVS 28(R22), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
 	FMOVQ 64(R26), F20
+	FMOVQ 80(R26), F19
+	FMOVQ 448(RSP), F26
+	WORD $0x6e3adebb // fmul v27.4s, v21.4s, v26.4s
+	FMOVQ 400(RSP), F26
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x4eb4677d // smax v29.4s, v27.4s, v20.4s
+	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
+	WORD $0x4e331f3a // and v26.16b, v25.16b, v19.16b
+	WORD $0x4e331f1b // and v27.16b, v24.16b, v19.16b
+	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
+	FMOVQ F26, 448(RSP)
+	WORD $0x4ebbd79a // fsub v26.4s, v28.4s, v27.4s
+	FMOVQ F26, 400(RSP)
+	FMOVQ 1600(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1600(RSP)
+	FMOVQ 1584(RSP), F25
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+	FMOVQ F25, 1584(RSP)
+	FMOVQ 496(RSP), F24
+	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
+	FMOVQ 368(RSP), F24
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	WORD $0x4eb46739 // smax v25.4s, v25.4s, v20.4s
+	WORD $0x4eb466b8 // smax v24.4s, v21.4s, v20.4s
+	WORD $0x4e331ef5 // and v21.16b, v23.16b, v19.16b
+	WORD $0x4e331ed4 // and v20.16b, v22.16b, v19.16b
+	WORD $0x4eb5d733 // fsub v19.4s, v25.4s, v21.4s
+	FMOVQ F19, 496(RSP)
+	WORD $0x4eb4d713 // fsub v19.4s, v24.4s, v20.4s
+	FMOVQ F19, 368(RSP)
+	FMOVQ 1568(RSP), F19
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1568(RSP)
+	FMOVQ 1552(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1552(RSP)
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e5d9 // fcmge v25.4s, v14.4s, v19.4s
+	WORD $0x6e33e5b8 // fcmge v24.4s, v13.4s, v19.4s
+	WORD $0x6e33e597 // fcmge v23.4s, v12.4s, v19.4s
+	WORD $0x6e33e576 // fcmge v22.4s, v11.4s, v19.4s
+	FMOVS 24(R22), F20
+	WORD $0x4e04069a // dup v26.4s, v20.s[0]
+	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
+	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x4eb4d5b4 // fsub v20.4s, v13.4s, v20.4s
+	WORD $0x6eb3e6ae // fcmgt v14.4s, v21.4s, v19.4s
+	WORD $0x6eb3e68d // fcmgt v13.4s, v20.4s, v19.4s
+	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
+	WORD $0x6e741e6d // bsl v13.16b, v19.16b, v20.16b
+	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x6eb3e6ac // fcmgt v12.4s, v21.4s, v19.4s
+	WORD $0x6eb3e68b // fcmgt v11.4s, v20.4s, v19.4s
+	WORD $0x6e751e6c // bsl v12.16b, v19.16b, v21.16b
+	WORD $0x6e741e6b // bsl v11.16b, v19.16b, v20.16b
+	FMOVS 28(R22), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 64(R26), F20
+	FMOVQ 80(R26), F19
+	FMOVQ 304(RSP), F26
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
+	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
+	WORD $0x4eb4655b // smax v27.4s, v10.4s, v20.4s
+	WORD $0x4e331f2a // and v10.16b, v25.16b, v19.16b
+	WORD $0x4e331f1a // and v26.16b, v24.16b, v19.16b
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ F10, 304(RSP)
+	WORD $0x4ebad76a // fsub v10.4s, v27.4s, v26.4s
+	FMOVQ 1536(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1536(RSP)
+	FMOVQ 1520(RSP), F25
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+	FMOVQ F25, 1520(RSP)
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	WORD $0x4eb46535 // smax v21.4s, v9.4s, v20.4s
+	WORD $0x4eb46514 // smax v20.4s, v8.4s, v20.4s
+	WORD $0x4e331ee9 // and v9.16b, v23.16b, v19.16b
+	WORD $0x4e331ec8 // and v8.16b, v22.16b, v19.16b
+	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
+	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
+	FMOVQ 1504(RSP), F19
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1504(RSP)
+	FMOVQ 1488(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1488(RSP)
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e4f9 // fcmge v25.4s, v7.4s, v19.4s
+	WORD $0x6e33e4d8 // fcmge v24.4s, v6.4s, v19.4s
+	WORD $0x6e33e4b7 // fcmge v23.4s, v5.4s, v19.4s
+	WORD $0x6e33e496 // fcmge v22.4s, v4.4s, v19.4s
+	FMOVS 24(R22), F20
+	WORD $0x4e04069a // dup v26.4s, v20.s[0]
+	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
+	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
+	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
+	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
+	WORD $0x6eb3e6a7 // fcmgt v7.4s, v21.4s, v19.4s
+	WORD $0x6eb3e686 // fcmgt v6.4s, v20.4s, v19.4s
+	WORD $0x6e751e67 // bsl v7.16b, v19.16b, v21.16b
+	WORD $0x6e741e66 // bsl v6.16b, v19.16b, v20.16b
+	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x6eb3e6a5 // fcmgt v5.4s, v21.4s, v19.4s
+	WORD $0x6eb3e684 // fcmgt v4.4s, v20.4s, v19.4s
+	WORD $0x6e751e65 // bsl v5.16b, v19.16b, v21.16b
+	WORD $0x6e741e64 // bsl v4.16b, v19.16b, v20.16b
+	FMOVS 28(R22), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 64(R26), F20
+	FMOVQ 80(R26), F19
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x4eb4647b // smax v27.4s, v3.4s, v20.4s
+	WORD $0x4eb4645a // smax v26.4s, v2.4s, v20.4s
+	WORD $0x4e331f23 // and v3.16b, v25.16b, v19.16b
+	WORD $0x4e331f02 // and v2.16b, v24.16b, v19.16b
+	WORD $0x4ea3d763 // fsub v3.4s, v27.4s, v3.4s
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	FMOVQ 1472(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1472(RSP)
+	FMOVQ 1456(RSP), F25
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+	FMOVQ F25, 1456(RSP)
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	WORD $0x4eb46435 // smax v21.4s, v1.4s, v20.4s
+	WORD $0x4eb46414 // smax v20.4s, v0.4s, v20.4s
+	WORD $0x4e331ee1 // and v1.16b, v23.16b, v19.16b
+	WORD $0x4e331ec0 // and v0.16b, v22.16b, v19.16b
+	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
+	WORD $0x4ea0d680 // fsub v0.4s, v20.4s, v0.4s
+	FMOVQ 1440(RSP), F19
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1440(RSP)
+	FMOVQ 1424(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1424(RSP)
+	ADD R13<<2, R11, R11
+	ADD R13<<2, R10, R10
+	ADD R13<<2, R9, R9
+	ADD R13<<2, R8, R8
+	ADD R13<<2, R7, R7
+	ADD R13<<2, R6, R6
+	ADD R13<<2, R5, R5
+	ADD R13<<2, R4, R4
+	ADD R14<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT loop84
+end83:
+	ADD $48, R12, R24
+	CMP R24, R1
+	BGE end89
+loop90:
+	MOVW 0(R1), R0
+	ADD R19, R0, R0
+	ADD R0<<2, R15, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R0<<2, R17, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD $16, R1, R1
+	CMP R24, R1
+	BLT loop90
+end89:
+loop91:
+	MOVD 152(R20), R0
+	CMP $0, R0
+	BEQ end92
+	CMP $1, R0
+	BNE end94
+	MOVW 12(R12), R0
+	ADD R0<<2, R23, R0
+	FMOVQ 400(RSP), F20
+	FMOVQ 448(RSP), F19
+	FSTPQ (F19, F20), 0(R0)
+	FMOVQ 368(RSP), F20
+	FMOVQ 496(RSP), F19
+	FSTPQ (F19, F20), 32(R0)
+	MOVW 28(R12), R0
+	ADD R0<<2, R23, R0
+	FMOVQ 304(RSP), F19
+	FSTPQ (F19, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 44(R12), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	JMP end93
+end94:
+	FMOVQ 400(RSP), F20
+	FMOVQ 448(RSP), F19
+	WORD $0x4e945a75 // uzp2 v21.4s, v19.4s, v20.4s
+	FMOVQ 368(RSP), F20
+	FMOVQ 496(RSP), F19
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	MOVW 12(R12), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F21, F19), 0(R0)
+	FMOVQ 304(RSP), F19
+	WORD $0x4e8a5a74 // uzp2 v20.4s, v19.4s, v10.4s
+	WORD $0x4e885933 // uzp2 v19.4s, v9.4s, v8.4s
+	MOVW 28(R12), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F20, F19), 0(R0)
+	WORD $0x4e825874 // uzp2 v20.4s, v3.4s, v2.4s
+	WORD $0x4e805833 // uzp2 v19.4s, v1.4s, v0.4s
+	MOVW 44(R12), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F20, F19), 0(R0)
+end93:
+end92:
+	MOVW 8(R12), R0
+	FMOVS 0(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33de58 // fmul v24.4s, v18.4s, v19.4s
+	WORD $0x6e33de37 // fmul v23.4s, v17.4s, v19.4s
+	WORD $0x6e33de16 // fmul v22.4s, v16.4s, v19.4s
+	WORD $0x6e33ddf5 // fmul v21.4s, v15.4s, v19.4s
+	FMOVS 4(R22), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x4eb8d693 // fsub v19.4s, v20.4s, v24.4s
+	WORD $0x4eb7d69b // fsub v27.4s, v20.4s, v23.4s
+	WORD $0x4eb6d69a // fsub v26.4s, v20.4s, v22.4s
+	WORD $0x4eb5d699 // fsub v25.4s, v20.4s, v21.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 12(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R0<<2, R11, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R10, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R9, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R8, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb2d69f // fsub v31.4s, v20.4s, v18.4s
+	WORD $0x4eb1d69e // fsub v30.4s, v20.4s, v17.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	ADD R0<<2, R11, R1
+	FLDPQ 32(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R10, R1
+	FLDPQ 32(R1), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	ADD R0<<2, R9, R1
+	FLDPQ 32(R1), (F28, F29)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R0<<2, R8, R1
+	FLDPQ 32(R1), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d797 // fadd v23.4s, v28.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4eb0d695 // fsub v21.4s, v20.4s, v16.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	MOVD q+64(FP), R1
+	FMOVS 16(R1), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 20(R1), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 24(R1), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 28(R1), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 16(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb2d69f // fsub v31.4s, v20.4s, v18.4s
+	WORD $0x4eb1d69e // fsub v30.4s, v20.4s, v17.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d777 // fadd v23.4s, v27.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4eb0d695 // fsub v21.4s, v20.4s, v16.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	MOVW 24(R12), R0
+	FMOVS 0(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33ddd8 // fmul v24.4s, v14.4s, v19.4s
+	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x6e33dd75 // fmul v21.4s, v11.4s, v19.4s
+	FMOVS 4(R22), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x4eb8d693 // fsub v19.4s, v20.4s, v24.4s
+	WORD $0x4eb7d69b // fsub v27.4s, v20.4s, v23.4s
+	WORD $0x4eb6d69a // fsub v26.4s, v20.4s, v22.4s
+	WORD $0x4eb5d699 // fsub v25.4s, v20.4s, v21.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 12(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R0<<2, R11, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R10, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R9, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R8, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eaed69f // fsub v31.4s, v20.4s, v14.4s
+	WORD $0x4eadd69e // fsub v30.4s, v20.4s, v13.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	ADD R0<<2, R11, R1
+	FLDPQ 32(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R10, R1
+	FLDPQ 32(R1), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	ADD R0<<2, R9, R1
+	FLDPQ 32(R1), (F28, F29)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R0<<2, R8, R1
+	FLDPQ 32(R1), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d797 // fadd v23.4s, v28.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4eacd695 // fsub v21.4s, v20.4s, v12.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	MOVD q+64(FP), R1
+	FMOVS 16(R1), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 20(R1), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 24(R1), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 28(R1), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 16(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eaed69f // fsub v31.4s, v20.4s, v14.4s
+	WORD $0x4eadd69e // fsub v30.4s, v20.4s, v13.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d777 // fadd v23.4s, v27.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4eacd695 // fsub v21.4s, v20.4s, v12.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	MOVW 40(R12), R0
+	FMOVS 0(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33dcf8 // fmul v24.4s, v7.4s, v19.4s
+	WORD $0x6e33dcd7 // fmul v23.4s, v6.4s, v19.4s
+	WORD $0x6e33dcb6 // fmul v22.4s, v5.4s, v19.4s
+	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
+	FMOVS 4(R22), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x4eb8d693 // fsub v19.4s, v20.4s, v24.4s
+	WORD $0x4eb7d69b // fsub v27.4s, v20.4s, v23.4s
+	WORD $0x4eb6d69a // fsub v26.4s, v20.4s, v22.4s
+	WORD $0x4eb5d699 // fsub v25.4s, v20.4s, v21.4s
+	MOVD q+64(FP), R1
+	FMOVS 0(R1), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 4(R1), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 8(R1), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 12(R1), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 12(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R0<<2, R11, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R10, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R9, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R8, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d69f // fsub v31.4s, v20.4s, v7.4s
+	WORD $0x4ea6d69e // fsub v30.4s, v20.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	ADD R0<<2, R11, R1
+	FLDPQ 32(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R10, R1
+	FLDPQ 32(R1), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	ADD R0<<2, R9, R1
+	FLDPQ 32(R1), (F28, F29)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R0<<2, R8, R1
+	FLDPQ 32(R1), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d797 // fadd v23.4s, v28.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4ea5d695 // fsub v21.4s, v20.4s, v5.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	MOVD q+64(FP), R1
+	FMOVS 16(R1), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 20(R1), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 24(R1), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R1
+	FMOVS 28(R1), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 16(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R0<<2, R7, R1
+	FLDPQ 0(R1), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R4, R1
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d69f // fsub v31.4s, v20.4s, v7.4s
+	WORD $0x4ea6d69e // fsub v30.4s, v20.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R0<<2, R7, R1
+	FLDPQ 32(R1), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R0<<2, R6, R1
+	FLDPQ 32(R1), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R0<<2, R5, R1
+	FLDPQ 32(R1), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d777 // fadd v23.4s, v27.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4ea5d695 // fsub v21.4s, v20.4s, v5.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	MOVBU 264(R21), R0
+	CMP $0, R0
+	BEQ end95
+	FMOVQ 96(R26), F20
 	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
 	WORD $0x6eb4e633 // fcmgt v19.4s, v17.4s, v20.4s
 	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
@@ -7562,37 +10432,41 @@ end71:
 	WORD $0x6eb3e494 // fcmgt v20.4s, v4.4s, v19.4s
 	WORD $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
 	WORD $0x6e731c94 // bsl v20.16b, v4.16b, v19.16b
-	FMOVS 24(R21), F19
+	FMOVS 24(R22), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
 	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	FMOVS 20(R21), F19
+	FMOVS 20(R22), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33e6b6 // fcmge v22.4s, v21.4s, v19.4s
 	WORD $0x6e33e695 // fcmge v21.4s, v20.4s, v19.4s
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
 	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R24
-	CMP $0, R24
-	BEQ end76
-	MOVD $1, R24
-	MOVB R24, 129(R20)
-end76:
-end75:
-	CMP R1, R2
-	BEQ last68
-end74:
-	FMOVS 20(R21), F19
+	FMOVD F19, R0
+	CMP $0, R0
+	BEQ end96
+	MOVD $1, R0
+	MOVB R0, 265(R21)
+end96:
+end95:
+	MOVD 112(R22), R1
+	MOVD 736(RSP), R0
+	LSR $3, R0, R0
+	ADD R0<<0, R1, R0
+	MOVW 0(R12), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R24
+	FMOVS 20(R22), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33e659 // fcmge v25.4s, v18.4s, v19.4s
 	WORD $0x6e33e638 // fcmge v24.4s, v17.4s, v19.4s
 	WORD $0x6e33e617 // fcmge v23.4s, v16.4s, v19.4s
 	WORD $0x6e33e5f6 // fcmge v22.4s, v15.4s, v19.4s
-	FMOVS 24(R21), F20
+	FMOVS 24(R22), F20
 	WORD $0x4e04069a // dup v26.4s, v20.s[0]
 	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
 	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
@@ -7610,286 +10484,72 @@ end74:
 	WORD $0x6eb3e68f // fcmgt v15.4s, v20.4s, v19.4s
 	WORD $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
 	WORD $0x6e741e6f // bsl v15.16b, v19.16b, v20.16b
-	FMOVS 28(R21), F19
+	FMOVS 28(R22), F19
 	WORD $0x4e040675 // dup v21.4s, v19.s[0]
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F19
-	FMOVQ 384(RSP), F26
+	FMOVQ 64(R26), F20
+	FMOVQ 80(R26), F19
+	FMOVQ 448(RSP), F26
 	WORD $0x6e3adebb // fmul v27.4s, v21.4s, v26.4s
-	FMOVQ 352(RSP), F26
+	FMOVQ 400(RSP), F26
 	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
 	WORD $0x4eb4677d // smax v29.4s, v27.4s, v20.4s
 	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
 	WORD $0x4e331f3a // and v26.16b, v25.16b, v19.16b
 	WORD $0x4e331f1b // and v27.16b, v24.16b, v19.16b
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 384(RSP)
+	FMOVQ F26, 448(RSP)
 	WORD $0x4ebbd79a // fsub v26.4s, v28.4s, v27.4s
-	FMOVQ F26, 352(RSP)
-	FMOVQ 1536(RSP), F26
+	FMOVQ F26, 400(RSP)
+	FMOVQ 1600(RSP), F26
 	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1536(RSP)
-	FMOVQ 1520(RSP), F25
-	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 1520(RSP)
-	FMOVQ 432(RSP), F24
-	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
-	FMOVQ 320(RSP), F24
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD $0x4eb46739 // smax v25.4s, v25.4s, v20.4s
-	WORD $0x4eb466b8 // smax v24.4s, v21.4s, v20.4s
-	WORD $0x4e331ef5 // and v21.16b, v23.16b, v19.16b
-	WORD $0x4e331ed4 // and v20.16b, v22.16b, v19.16b
-	WORD $0x4eb5d733 // fsub v19.4s, v25.4s, v21.4s
-	FMOVQ F19, 432(RSP)
-	WORD $0x4eb4d713 // fsub v19.4s, v24.4s, v20.4s
-	FMOVQ F19, 320(RSP)
-	FMOVQ 1504(RSP), F19
-	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 1504(RSP)
-	FMOVQ 1488(RSP), F19
-	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 1488(RSP)
-	FMOVS 20(R21), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e33e5d9 // fcmge v25.4s, v14.4s, v19.4s
-	WORD $0x6e33e5b8 // fcmge v24.4s, v13.4s, v19.4s
-	WORD $0x6e33e597 // fcmge v23.4s, v12.4s, v19.4s
-	WORD $0x6e33e576 // fcmge v22.4s, v11.4s, v19.4s
-	FMOVS 24(R21), F20
-	WORD $0x4e04069a // dup v26.4s, v20.s[0]
-	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
-	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
-	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
-	WORD $0x4eb4d5b4 // fsub v20.4s, v13.4s, v20.4s
-	WORD $0x6eb3e6ae // fcmgt v14.4s, v21.4s, v19.4s
-	WORD $0x6eb3e68d // fcmgt v13.4s, v20.4s, v19.4s
-	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
-	WORD $0x6e741e6d // bsl v13.16b, v19.16b, v20.16b
-	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
-	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
-	WORD $0x6eb3e6ac // fcmgt v12.4s, v21.4s, v19.4s
-	WORD $0x6eb3e68b // fcmgt v11.4s, v20.4s, v19.4s
-	WORD $0x6e751e6c // bsl v12.16b, v19.16b, v21.16b
-	WORD $0x6e741e6b // bsl v11.16b, v19.16b, v20.16b
-	FMOVS 28(R21), F19
-	WORD $0x4e040675 // dup v21.4s, v19.s[0]
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F19
-	FMOVQ 256(RSP), F26
-	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
-	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
-	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
-	WORD $0x4eb4655b // smax v27.4s, v10.4s, v20.4s
-	WORD $0x4e331f2a // and v10.16b, v25.16b, v19.16b
-	WORD $0x4e331f1a // and v26.16b, v24.16b, v19.16b
-	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
-	FMOVQ F10, 256(RSP)
-	WORD $0x4ebad76a // fsub v10.4s, v27.4s, v26.4s
-	FMOVQ 1472(RSP), F26
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1472(RSP)
-	FMOVQ 1456(RSP), F25
-	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 1456(RSP)
-	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	WORD $0x4eb46535 // smax v21.4s, v9.4s, v20.4s
-	WORD $0x4eb46514 // smax v20.4s, v8.4s, v20.4s
-	WORD $0x4e331ee9 // and v9.16b, v23.16b, v19.16b
-	WORD $0x4e331ec8 // and v8.16b, v22.16b, v19.16b
-	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
-	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
-	FMOVQ 1440(RSP), F19
-	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 1440(RSP)
-	FMOVQ 1424(RSP), F19
-	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 1424(RSP)
-	FMOVS 20(R21), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e33e4f9 // fcmge v25.4s, v7.4s, v19.4s
-	WORD $0x6e33e4d8 // fcmge v24.4s, v6.4s, v19.4s
-	WORD $0x6e33e4b7 // fcmge v23.4s, v5.4s, v19.4s
-	WORD $0x6e33e496 // fcmge v22.4s, v4.4s, v19.4s
-	FMOVS 24(R21), F20
-	WORD $0x4e04069a // dup v26.4s, v20.s[0]
-	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
-	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
-	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
-	WORD $0x6eb3e6a7 // fcmgt v7.4s, v21.4s, v19.4s
-	WORD $0x6eb3e686 // fcmgt v6.4s, v20.4s, v19.4s
-	WORD $0x6e751e67 // bsl v7.16b, v19.16b, v21.16b
-	WORD $0x6e741e66 // bsl v6.16b, v19.16b, v20.16b
-	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
-	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
-	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
-	WORD $0x6eb3e6a5 // fcmgt v5.4s, v21.4s, v19.4s
-	WORD $0x6eb3e684 // fcmgt v4.4s, v20.4s, v19.4s
-	WORD $0x6e751e65 // bsl v5.16b, v19.16b, v21.16b
-	WORD $0x6e741e64 // bsl v4.16b, v19.16b, v20.16b
-	FMOVS 28(R21), F19
-	WORD $0x4e040675 // dup v21.4s, v19.s[0]
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F19
-	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
-	WORD $0x4eb4647b // smax v27.4s, v3.4s, v20.4s
-	WORD $0x4eb4645a // smax v26.4s, v2.4s, v20.4s
-	WORD $0x4e331f23 // and v3.16b, v25.16b, v19.16b
-	WORD $0x4e331f02 // and v2.16b, v24.16b, v19.16b
-	WORD $0x4ea3d763 // fsub v3.4s, v27.4s, v3.4s
-	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	FMOVQ 1408(RSP), F26
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1408(RSP)
-	FMOVQ 1392(RSP), F25
-	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 1392(RSP)
-	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
-	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
-	WORD $0x4eb46435 // smax v21.4s, v1.4s, v20.4s
-	WORD $0x4eb46414 // smax v20.4s, v0.4s, v20.4s
-	WORD $0x4e331ee1 // and v1.16b, v23.16b, v19.16b
-	WORD $0x4e331ec0 // and v0.16b, v22.16b, v19.16b
-	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
-	WORD $0x4ea0d680 // fsub v0.4s, v20.4s, v0.4s
-	FMOVQ 1376(RSP), F19
-	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 1376(RSP)
-	FMOVQ 1024(RSP), F19
-	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 1024(RSP)
-	ADD R12<<2, R10, R10
-	ADD R12<<2, R9, R9
-	ADD R12<<2, R8, R8
-	ADD R12<<2, R7, R7
-	ADD R12<<2, R6, R6
-	ADD R12<<2, R5, R5
-	ADD R12<<2, R4, R4
-	ADD R12<<2, R3, R3
-	ADD R13<<2, R23, R23
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLE loop69
-last68:
-	ADD $48, R11, R2
-	CMP R2, R22
-	BGE end77
-loop78:
-	MOVW 0(R22), R0
-	ADD R17, R0, R1
-	ADD R1<<2, R14, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R16, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R15, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $16, R22, R22
-	CMP R2, R22
-	BLT loop78
-end77:
-	MOVD 112(R21), R1
-	MOVD 1560(RSP), R0
-	LSR $3, R0, R0
-	ADD R0<<0, R1, R2
-	MOVW 0(R11), R0
-	LSR $3, R0, R0
-	ADD R0<<0, R2, R1
-	FMOVS 20(R21), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e33e659 // fcmge v25.4s, v18.4s, v19.4s
-	WORD $0x6e33e638 // fcmge v24.4s, v17.4s, v19.4s
-	WORD $0x6e33e617 // fcmge v23.4s, v16.4s, v19.4s
-	WORD $0x6e33e5f6 // fcmge v22.4s, v15.4s, v19.4s
-	FMOVS 24(R21), F20
-	WORD $0x4e04069a // dup v26.4s, v20.s[0]
-	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
-	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
-	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
-	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
-	WORD $0x6eb3e6b2 // fcmgt v18.4s, v21.4s, v19.4s
-	WORD $0x6eb3e691 // fcmgt v17.4s, v20.4s, v19.4s
-	WORD $0x6e751e72 // bsl v18.16b, v19.16b, v21.16b
-	WORD $0x6e741e71 // bsl v17.16b, v19.16b, v20.16b
-	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
-	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
-	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
-	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
-	WORD $0x6eb3e6b0 // fcmgt v16.4s, v21.4s, v19.4s
-	WORD $0x6eb3e68f // fcmgt v15.4s, v20.4s, v19.4s
-	WORD $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
-	WORD $0x6e741e6f // bsl v15.16b, v19.16b, v20.16b
-	FMOVS 28(R21), F19
-	WORD $0x4e040675 // dup v21.4s, v19.s[0]
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F19
-	FMOVQ 384(RSP), F26
-	WORD $0x6e3adebb // fmul v27.4s, v21.4s, v26.4s
-	FMOVQ 352(RSP), F26
-	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
-	WORD $0x4eb4677d // smax v29.4s, v27.4s, v20.4s
-	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
-	WORD $0x4e331f3a // and v26.16b, v25.16b, v19.16b
-	WORD $0x4e331f1b // and v27.16b, v24.16b, v19.16b
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 384(RSP)
-	WORD $0x4ebbd79a // fsub v26.4s, v28.4s, v27.4s
-	FMOVQ F26, 352(RSP)
-	FMOVQ 1536(RSP), F26
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1536(RSP)
-	FMOVQ 1520(RSP), F26
+	FMOVQ F26, 1600(RSP)
+	FMOVQ 1584(RSP), F26
 	WORD $0x6eb8875a // sub v26.4s, v26.4s, v24.4s
-	FMOVQ F26, 1520(RSP)
-	FMOVQ 432(RSP), F26
+	FMOVQ F26, 1584(RSP)
+	FMOVQ 496(RSP), F26
 	WORD $0x6e3adebb // fmul v27.4s, v21.4s, v26.4s
-	FMOVQ 320(RSP), F26
+	FMOVQ 368(RSP), F26
 	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
 	WORD $0x4eb4677b // smax v27.4s, v27.4s, v20.4s
 	WORD $0x4eb466ba // smax v26.4s, v21.4s, v20.4s
 	WORD $0x4e331ef5 // and v21.16b, v23.16b, v19.16b
 	WORD $0x4e331ed4 // and v20.16b, v22.16b, v19.16b
 	WORD $0x4eb5d773 // fsub v19.4s, v27.4s, v21.4s
-	FMOVQ F19, 432(RSP)
+	FMOVQ F19, 496(RSP)
 	WORD $0x4eb4d753 // fsub v19.4s, v26.4s, v20.4s
-	FMOVQ F19, 320(RSP)
-	FMOVQ 1504(RSP), F19
+	FMOVQ F19, 368(RSP)
+	FMOVQ 1568(RSP), F19
 	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 1504(RSP)
-	FMOVQ 1488(RSP), F19
+	FMOVQ F19, 1568(RSP)
+	FMOVQ 1552(RSP), F19
 	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 1488(RSP)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
+	FMOVQ F19, 1552(RSP)
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
 	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R0
-	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
+	FMOVD F19, R1
+	MOVB R1, 0(R24)
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R0
-	MOVB R0, 1(R1)
-	MOVW 16(R11), R0
-	LSR $3, R0, R0
-	ADD R0<<0, R2, R1
-	FMOVS 20(R21), F19
+	FMOVD F19, R1
+	MOVB R1, 1(R24)
+	MOVW 16(R12), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R24
+	FMOVS 20(R22), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33e5d9 // fcmge v25.4s, v14.4s, v19.4s
 	WORD $0x6e33e5b8 // fcmge v24.4s, v13.4s, v19.4s
 	WORD $0x6e33e597 // fcmge v23.4s, v12.4s, v19.4s
 	WORD $0x6e33e576 // fcmge v22.4s, v11.4s, v19.4s
-	FMOVS 24(R21), F20
+	FMOVS 24(R22), F20
 	WORD $0x4e04069a // dup v26.4s, v20.s[0]
 	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
 	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
@@ -7907,11 +10567,11 @@ end77:
 	WORD $0x6eb3e68b // fcmgt v11.4s, v20.4s, v19.4s
 	WORD $0x6e751e6c // bsl v12.16b, v19.16b, v21.16b
 	WORD $0x6e741e6b // bsl v11.16b, v19.16b, v20.16b
-	FMOVS 28(R21), F19
+	FMOVS 28(R22), F19
 	WORD $0x4e040675 // dup v21.4s, v19.s[0]
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F19
-	FMOVQ 256(RSP), F26
+	FMOVQ 64(R26), F20
+	FMOVQ 80(R26), F19
+	FMOVQ 304(RSP), F26
 	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
 	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
 	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
@@ -7919,14 +10579,14 @@ end77:
 	WORD $0x4e331f2a // and v10.16b, v25.16b, v19.16b
 	WORD $0x4e331f1a // and v26.16b, v24.16b, v19.16b
 	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
-	FMOVQ F10, 256(RSP)
+	FMOVQ F10, 304(RSP)
 	WORD $0x4ebad76a // fsub v10.4s, v27.4s, v26.4s
-	FMOVQ 1472(RSP), F26
+	FMOVQ 1536(RSP), F26
 	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1472(RSP)
-	FMOVQ 1456(RSP), F26
+	FMOVQ F26, 1536(RSP)
+	FMOVQ 1520(RSP), F26
 	WORD $0x6eb8875a // sub v26.4s, v26.4s, v24.4s
-	FMOVQ F26, 1456(RSP)
+	FMOVQ F26, 1520(RSP)
 	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
 	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
 	WORD $0x4eb46535 // smax v21.4s, v9.4s, v20.4s
@@ -7935,38 +10595,38 @@ end77:
 	WORD $0x4e331ec8 // and v8.16b, v22.16b, v19.16b
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
 	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
-	FMOVQ 1440(RSP), F19
+	FMOVQ 1504(RSP), F19
 	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 1440(RSP)
-	FMOVQ 1424(RSP), F19
+	FMOVQ F19, 1504(RSP)
+	FMOVQ 1488(RSP), F19
 	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 1424(RSP)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
+	FMOVQ F19, 1488(RSP)
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
 	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R0
-	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
+	FMOVD F19, R1
+	MOVB R1, 0(R24)
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVD F19, R0
-	MOVB R0, 1(R1)
-	MOVW 32(R11), R0
-	LSR $3, R0, R0
-	ADD R0<<0, R2, R1
-	FMOVS 20(R21), F19
+	FMOVD F19, R1
+	MOVB R1, 1(R24)
+	MOVW 32(R12), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R1
+	FMOVS 20(R22), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33e4f9 // fcmge v25.4s, v7.4s, v19.4s
 	WORD $0x6e33e4d8 // fcmge v24.4s, v6.4s, v19.4s
 	WORD $0x6e33e4b7 // fcmge v23.4s, v5.4s, v19.4s
 	WORD $0x6e33e496 // fcmge v22.4s, v4.4s, v19.4s
-	FMOVS 24(R21), F20
+	FMOVS 24(R22), F20
 	WORD $0x4e04069a // dup v26.4s, v20.s[0]
 	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
 	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
@@ -7984,10 +10644,10 @@ end77:
 	WORD $0x6eb3e684 // fcmgt v4.4s, v20.4s, v19.4s
 	WORD $0x6e751e65 // bsl v5.16b, v19.16b, v21.16b
 	WORD $0x6e741e64 // bsl v4.16b, v19.16b, v20.16b
-	FMOVS 28(R21), F19
+	FMOVS 28(R22), F19
 	WORD $0x4e040675 // dup v21.4s, v19.s[0]
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F19
+	FMOVQ 64(R26), F20
+	FMOVQ 80(R26), F19
 	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
 	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
 	WORD $0x4eb4647b // smax v27.4s, v3.4s, v20.4s
@@ -7996,12 +10656,12 @@ end77:
 	WORD $0x4e331f02 // and v2.16b, v24.16b, v19.16b
 	WORD $0x4ea3d763 // fsub v3.4s, v27.4s, v3.4s
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	FMOVQ 1408(RSP), F26
+	FMOVQ 1472(RSP), F26
 	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 1408(RSP)
-	FMOVQ 1392(RSP), F26
+	FMOVQ F26, 1472(RSP)
+	FMOVQ 1456(RSP), F26
 	WORD $0x6eb8875a // sub v26.4s, v26.4s, v24.4s
-	FMOVQ F26, 1392(RSP)
+	FMOVQ F26, 1456(RSP)
 	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
 	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
 	WORD $0x4eb46435 // smax v21.4s, v1.4s, v20.4s
@@ -8010,90 +10670,102 @@ end77:
 	WORD $0x4e331ec0 // and v0.16b, v22.16b, v19.16b
 	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
 	WORD $0x4ea0d680 // fsub v0.4s, v20.4s, v0.4s
-	FMOVQ 1376(RSP), F19
+	FMOVQ 1440(RSP), F19
 	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 1376(RSP)
-	FMOVQ 1024(RSP), F19
+	FMOVQ F19, 1440(RSP)
+	FMOVQ 1424(RSP), F19
 	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 1024(RSP)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
+	FMOVQ F19, 1424(RSP)
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
 	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4eb1ba73 // addv s19, v19.4s
 	FMOVD F19, R0
 	MOVB R0, 0(R1)
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F19
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
 	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4eb1ba73 // addv s19, v19.4s
 	FMOVD F19, R0
 	MOVB R0, 1(R1)
-	MOVW 0(R11), R0
-	ADD R0<<2, R16, R0
+	ADD R13<<2, R11, R11
+	ADD R13<<2, R10, R10
+	ADD R13<<2, R9, R9
+	ADD R13<<2, R8, R8
+	ADD R13<<2, R7, R7
+	ADD R13<<2, R6, R6
+	ADD R13<<2, R5, R5
+	ADD R13<<2, R4, R4
+	ADD R14<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLE loop91
+	MOVW 0(R12), R0
+	ADD R0<<2, R17, R0
 	FSTPQ (F18, F17), 0(R0)
 	FSTPQ (F16, F15), 32(R0)
-	MOVW 0(R11), R0
-	ADD R0<<2, R15, R0
-	FMOVQ 352(RSP), F16
-	FMOVQ 384(RSP), F15
-	FSTPQ (F15, F16), 0(R0)
-	FMOVQ 320(RSP), F16
-	FMOVQ 432(RSP), F15
-	FSTPQ (F15, F16), 32(R0)
-	MOVW 0(R11), R0
-	ADD R0<<2, R14, R0
-	FMOVQ 1520(RSP), F16
-	FMOVQ 1536(RSP), F15
-	FSTPQ (F15, F16), 0(R0)
-	FMOVQ 1488(RSP), F16
-	FMOVQ 1504(RSP), F15
-	FSTPQ (F15, F16), 32(R0)
-	MOVW 16(R11), R0
+	MOVW 0(R12), R0
 	ADD R0<<2, R16, R0
+	FMOVQ 400(RSP), F16
+	FMOVQ 448(RSP), F15
+	FSTPQ (F15, F16), 0(R0)
+	FMOVQ 368(RSP), F16
+	FMOVQ 496(RSP), F15
+	FSTPQ (F15, F16), 32(R0)
+	MOVW 0(R12), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 1584(RSP), F16
+	FMOVQ 1600(RSP), F15
+	FSTPQ (F15, F16), 0(R0)
+	FMOVQ 1552(RSP), F16
+	FMOVQ 1568(RSP), F15
+	FSTPQ (F15, F16), 32(R0)
+	MOVW 16(R12), R0
+	ADD R0<<2, R17, R0
 	FSTPQ (F14, F13), 0(R0)
 	FSTPQ (F12, F11), 32(R0)
-	MOVW 16(R11), R0
-	ADD R0<<2, R15, R0
-	FMOVQ 256(RSP), F11
+	MOVW 16(R12), R0
+	ADD R0<<2, R16, R0
+	FMOVQ 304(RSP), F11
 	FSTPQ (F11, F10), 0(R0)
 	FSTPQ (F9, F8), 32(R0)
-	MOVW 16(R11), R0
-	ADD R0<<2, R14, R0
-	FMOVQ 1456(RSP), F9
-	FMOVQ 1472(RSP), F8
+	MOVW 16(R12), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 1520(RSP), F9
+	FMOVQ 1536(RSP), F8
 	FSTPQ (F8, F9), 0(R0)
-	FMOVQ 1424(RSP), F9
-	FMOVQ 1440(RSP), F8
+	FMOVQ 1488(RSP), F9
+	FMOVQ 1504(RSP), F8
 	FSTPQ (F8, F9), 32(R0)
-	MOVW 32(R11), R0
-	ADD R0<<2, R16, R0
+	MOVW 32(R12), R0
+	ADD R0<<2, R17, R0
 	FSTPQ (F7, F6), 0(R0)
 	FSTPQ (F5, F4), 32(R0)
-	MOVW 32(R11), R0
-	ADD R0<<2, R15, R0
+	MOVW 32(R12), R0
+	ADD R0<<2, R16, R0
 	FSTPQ (F3, F2), 0(R0)
 	FSTPQ (F1, F0), 32(R0)
-	MOVW 32(R11), R0
-	ADD R0<<2, R14, R0
-	FMOVQ 1392(RSP), F1
-	FMOVQ 1408(RSP), F0
+	MOVW 32(R12), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 1456(RSP), F1
+	FMOVQ 1472(RSP), F0
 	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 1024(RSP), F1
-	FMOVQ 1376(RSP), F0
+	FMOVQ 1424(RSP), F1
+	FMOVQ 1440(RSP), F0
 	FSTPQ (F0, F1), 32(R0)
-	ADD $48, R11, R11
-	MOVD 1552(RSP), R0
+	ADD $48, R12, R12
+	MOVD 1616(RSP), R0
 	ADD $-3, R0, R0
-	MOVD R0, 1552(RSP)
-	MOVD 1552(RSP), R0
+	MOVD R0, 1616(RSP)
+	MOVD 1616(RSP), R0
 	CMP $0, R0
-	BGT loop67
+	BGT loop82
 	RET
-end66:
+end81:
 	RET
 
 TEXT ·startVoltagesNEON(SB), 0, $0-48
@@ -8192,7 +10864,7 @@ loop2:
 end1:
 	RET
 
-TEXT ·widenNEON(SB), 0, $0-72
+TEXT ·widen32NEON(SB), 0, $0-72
 	MOVD values_base+0(FP), R6
 	MOVD low_base+24(FP), R5
 	MOVD high_base+48(FP), R4
@@ -8225,39 +10897,165 @@ loop2:
 end1:
 	RET
 
-TEXT ·addPairNEON(SB), 0, $0-88
-	MOVD sums_base+0(FP), R6
-	MOVD a_base+24(FP), R5
-	MOVD b_base+48(FP), R4
-	FMOVD weightA+72(FP), F0
-	WORD $0x4e080405 // dup v5.2d, v0.d[0]
-	FMOVD weightB+80(FP), F0
-	WORD $0x4e080404 // dup v4.2d, v0.d[0]
-	MOVD sums_len+8(FP), R3
+TEXT ·widen64NEON(SB), 0, $0-72
+	MOVD values_base+0(FP), R6
+	MOVD low_base+24(FP), R5
+	MOVD high_base+48(FP), R4
+	MOVD values_len+8(FP), R3
 	MOVD $0, R2
 	CMP R3, R2
 	BGE end1
 loop2:
-	ADD R2<<3, R5, R0
-	FLDPQ 0(R0), (F1, F0)
-	WORD $0x6e61dca3 // fmul v3.2d, v5.2d, v1.2d
-	WORD $0x6e60dca2 // fmul v2.2d, v5.2d, v0.2d
-	ADD R2<<3, R4, R0
-	FLDPQ 0(R0), (F1, F0)
-	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
-	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	ADD R2<<3, R6, R1
 	ADD R2<<3, R6, R0
-	FLDPQ 0(R0), (F1, F0)
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FLDPQ 0(R0), (F5, F4)
+	ADD R2<<3, R5, R1
+	ADD R2<<3, R5, R0
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x6ee5e461 // fcmgt v1.2d, v3.2d, v5.2d
+	WORD $0x6ee4e440 // fcmgt v0.2d, v2.2d, v4.2d
+	WORD $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
+	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
+	FSTPQ (F1, F0), 0(R1)
+	ADD R2<<3, R4, R1
+	ADD R2<<3, R4, R0
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x6ee3e4a1 // fcmgt v1.2d, v5.2d, v3.2d
+	WORD $0x6ee2e480 // fcmgt v0.2d, v4.2d, v2.2d
+	WORD $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
+	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
 	FSTPQ (F1, F0), 0(R1)
 	ADD $4, R2, R2
 	CMP R3, R2
 	BLT loop2
 end1:
+	RET
+
+TEXT ·mergeNEON(SB), 0, $0-104
+	MOVD out_base+0(FP), R7
+	MOVD low_base+24(FP), R6
+	MOVD high_base+48(FP), R5
+	MOVD step+72(FP), R4
+	MOVD taps_base+80(FP), R3
+	MOVD taps_len+88(FP), R0
+	CMP $2, R0
+	BNE end1
+	FMOVD 0(R3), F0
+	WORD $0x4e080406 // dup v6.2d, v0.d[0]
+	FMOVD 8(R3), F0
+	WORD $0x4e080405 // dup v5.2d, v0.d[0]
+	MOVD out_len+8(FP), R2
+	MOVD $0, R1
+	CMP R2, R1
+	BGE end2
+loop3:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	ADD R1<<3, R6, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
+	WORD $0x6e60dcc2 // fmul v2.2d, v6.2d, v0.2d
+	ADD R1<<3, R5, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	ADD R1<<3, R7, R0
+	FSTPQ (F1, F0), 0(R0)
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT loop3
+end2:
+end1:
+	MOVD taps_len+88(FP), R0
+	CMP $4, R0
+	BNE end4
+	FMOVD 0(R3), F0
+	WORD $0x4e080409 // dup v9.2d, v0.d[0]
+	FMOVD 8(R3), F0
+	WORD $0x4e080408 // dup v8.2d, v0.d[0]
+	FMOVD 16(R3), F0
+	WORD $0x4e080407 // dup v7.2d, v0.d[0]
+	FMOVD 24(R3), F0
+	WORD $0x4e080406 // dup v6.2d, v0.d[0]
+	MOVD out_len+8(FP), R3
+	MOVD $0, R2
+	CMP R3, R2
+	BGE end5
+loop6:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	ADD R2<<3, R6, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x6e61dd23 // fmul v3.2d, v9.2d, v1.2d
+	WORD $0x6e60dd22 // fmul v2.2d, v9.2d, v0.2d
+	ADD R2<<3, R5, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
+	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d485 // fadd v5.2d, v4.2d, v1.2d
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	ADD R4, R2, R1
+	ADD R1<<3, R6, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x6e61dce3 // fmul v3.2d, v7.2d, v1.2d
+	WORD $0x6e60dce2 // fmul v2.2d, v7.2d, v0.2d
+	ADD R1<<3, R5, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
+	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	ADD R2<<3, R7, R0
+	FSTPQ (F1, F0), 0(R0)
+	ADD $4, R2, R2
+	CMP R3, R2
+	BLT loop6
+end5:
+end4:
+	RET
+
+TEXT ·addSquaredDistancesNEON(SB), 0, $0-56
+	MOVD sums+0(FP), R5
+	MOVD a_base+8(FP), R4
+	MOVD b_base+32(FP), R3
+	FLDPQ 0(R5), (F7, F6)
+	FLDPQ 32(R5), (F5, F4)
+	MOVD a_len+16(FP), R2
+	MOVD $0, R1
+	CMP R2, R1
+	BGE end1
+loop2:
+	ADD R1<<3, R4, R0
+	FLDPQ 0(R0), (F3, F2)
+	ADD R1<<3, R3, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	ADD R1<<3, R4, R0
+	FLDPQ 32(R0), (F3, F2)
+	ADD R1<<3, R3, R0
+	FLDPQ 32(R0), (F1, F0)
+	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT loop2
+end1:
+	FSTPQ (F7, F6), 0(R5)
+	FSTPQ (F5, F4), 32(R5)
 	RET
 
 TEXT ·decodeCountsNEON(SB), 0, $0-96
@@ -8335,16 +11133,16 @@ DATA literals<>+32(SB)/8, $0x0000000300000001
 DATA literals<>+40(SB)/8, $0x0000000700000005
 DATA literals<>+48(SB)/8, $0x0000000b00000009
 DATA literals<>+56(SB)/8, $0x0000000f0000000d
-DATA literals<>+64(SB)/8, $0xff7fffffff7fffff
-DATA literals<>+72(SB)/8, $0xff7fffffff7fffff
-DATA literals<>+80(SB)/8, $0x0000000200000001
-DATA literals<>+88(SB)/8, $0x0000000800000004
-DATA literals<>+96(SB)/8, $0x0000002000000010
-DATA literals<>+104(SB)/8, $0x0000008000000040
-DATA literals<>+112(SB)/8, $0x1e3ce5081e3ce508
-DATA literals<>+120(SB)/8, $0x1e3ce5081e3ce508
-DATA literals<>+128(SB)/8, $0xbf800000bf800000
-DATA literals<>+136(SB)/8, $0xbf800000bf800000
+DATA literals<>+64(SB)/8, $0x1e3ce5081e3ce508
+DATA literals<>+72(SB)/8, $0x1e3ce5081e3ce508
+DATA literals<>+80(SB)/8, $0xbf800000bf800000
+DATA literals<>+88(SB)/8, $0xbf800000bf800000
+DATA literals<>+96(SB)/8, $0xff7fffffff7fffff
+DATA literals<>+104(SB)/8, $0xff7fffffff7fffff
+DATA literals<>+112(SB)/8, $0x0000000200000001
+DATA literals<>+120(SB)/8, $0x0000000800000004
+DATA literals<>+128(SB)/8, $0x0000002000000010
+DATA literals<>+136(SB)/8, $0x0000008000000040
 DATA literals<>+144(SB)/8, $0x85ebca6b85ebca6b
 DATA literals<>+152(SB)/8, $0x85ebca6b85ebca6b
 DATA literals<>+160(SB)/8, $0xc2b2ae35c2b2ae35

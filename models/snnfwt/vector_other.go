@@ -20,12 +20,20 @@ func addWeighted(sums []float32, traces []float32, weight float32) {
 	addWeightedGo(sums, traces, weight)
 }
 
-func widen(values []float32, low []float32, high []float32) {
-	widenGo(values, low, high)
+func widen32(values []float32, low []float32, high []float32) {
+	widen32Go(values, low, high)
 }
 
-func addPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
-	addPairGo(sums, a, b, weightA, weightB)
+func widen64(values []float64, low []float64, high []float64) {
+	widen64Go(values, low, high)
+}
+
+func merge(out []float64, low []float64, high []float64, step int, taps []float64) {
+	mergeGo(out, low, high, step, taps)
+}
+
+func addSquaredDistances(sums *laneSums, a []float64, b []float64) {
+	addSquaredDistancesGo(sums, a, b)
 }
 
 func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d decoder) {

@@ -8,8 +8,10 @@ var Kernels = []v.Kernel{
 	{Name: "stepNeurons", Describe: stepNeurons, AVX512: true},
 	{Name: "startVoltages", Describe: startVoltages},
 	{Name: "addWeighted", Describe: addWeighted, AVX512: true},
-	{Name: "widen", Describe: widen, AVX512: true},
-	{Name: "addPair", Describe: addPair, AVX512: true},
+	{Name: "widen32", Describe: widen(v.F32), AVX512: true},
+	{Name: "widen64", Describe: widen(v.F64), AVX512: true},
+	{Name: "merge", Describe: merge, AVX512: true},
+	{Name: "addSquaredDistances", Describe: addSquaredDistances, AVX512: true},
 	{Name: "decodeCounts", Describe: decodeCounts, AVX512: true},
 }
 
@@ -17,6 +19,8 @@ var Kernels = []v.Kernel{
 const (
 	chunkLanes   = 16
 	largestGroup = 8
+	readoutLanes = 8
+	maxTaps      = 4
 	traceFloor   = 1e-20
 	noTraces     = 0
 	everyTrace   = 1

@@ -6,13 +6,44 @@ import (
 	v "github.com/synaptick/synaptick/tools/vector"
 )
 
-func addPair() {
-	sums, a, b := v.Param("sums").Elements(), v.Param("a").Elements(), v.Param("b").Elements()
-	weightA, weightB := v.Param("weightA").Splat(), v.Param("weightB").Splat()
-	v.EachVector(v.F64, v.Param("sums").Len(), func(i v.Int) {
-		pair := weightA.Mul(a.At(i).Load()).Add(weightB.Mul(b.At(i).Load()))
-		sums.At(i).Store(pair.Add(sums.At(i).Load()))
+func merge() {
+	out, low, high := v.Param("out").Elements(), v.Param("low").Elements(), v.Param("high").Elements()
+	step, taps := v.Param("step").Int(), v.Param("taps").Elements()
+	for reach := 1; reach <= maxTaps/2; reach++ {
+		v.If(v.Param("taps").Len().Equal(v.N(2*reach)), func() {
+			var weights []v.Vec
+			for j := range 2 * reach {
+				weights = append(weights, taps.At(v.N(j)).Splat())
+			}
+			v.EachVector(v.F64, v.Param("out").Len(), func(i v.Int) {
+				sum := v.Zero(v.F64)
+				from := i
+				for o := range reach {
+					sum = sum.Add(weights[2*o].Mul(low.At(from).Load()).Add(weights[2*o+1].Mul(high.At(from).Load())))
+					from = from.Add(step)
+				}
+				out.At(i).Store(sum)
+			})
+		})
+	}
+}
+
+func addSquaredDistances() {
+	sums, a, b := v.Param("sums").Deref().Elements(), v.Param("a").Elements(), v.Param("b").Elements()
+	var totals []v.VecVar
+	for lane := 0; lane < readoutLanes; lane += v.Lanes(v.F64) {
+		totals = append(totals, sums.At(v.N(lane)).Load().Var())
+	}
+	v.For(v.N(0), v.Param("a").Len(), v.N(readoutLanes), func(i v.Int) {
+		for n, total := range totals {
+			lane := v.N(n * v.Lanes(v.F64))
+			d := a.At(i).At(lane).Load().Sub(b.At(i).At(lane).Load())
+			total.Set(total.Add(d.Mul(d)))
+		}
 	})
+	for n, total := range totals {
+		sums.At(v.N(n * v.Lanes(v.F64))).Store(total.Vec)
+	}
 }
 
 func decodeCounts() {
@@ -41,11 +72,13 @@ func addWeighted() {
 	})
 }
 
-func widen() {
-	values, low, high := v.Param("values").Elements(), v.Param("low").Elements(), v.Param("high").Elements()
-	v.EachVector(v.F32, v.Param("values").Len(), func(i v.Int) {
-		value := values.At(i).Load()
-		low.At(i).Store(value.Min(low.At(i).Load()))
-		high.At(i).Store(value.Max(high.At(i).Load()))
-	})
+func widen(kind v.Kind) func() {
+	return func() {
+		values, low, high := v.Param("values").Elements(), v.Param("low").Elements(), v.Param("high").Elements()
+		v.EachVector(kind, v.Param("values").Len(), func(i v.Int) {
+			value := values.At(i).Load()
+			low.At(i).Store(value.Min(low.At(i).Load()))
+			high.At(i).Store(value.Max(high.At(i).Load()))
+		})
+	}
 }

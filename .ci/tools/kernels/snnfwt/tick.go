@@ -14,35 +14,45 @@ func (ch *chunk) leak(rest string) vectors {
 }
 
 // eachTick takes the group through the ticks, given what tick t adds to a chunk's voltages.
+// Most go through a bare loop. The last, and all of them if saturation is sought, go through one that also reports.
 func (g *group) eachTick(inflow func(ch *chunk, t v.Int) vectors) {
 	kept := g.walk(g.kept)
 	t, last := v.Param("first").Int().Var(), v.Param("end").Int().Sub(v.N(1))
-	seeks := func() v.Condition { return g.worker.Field("seeksSaturation").Int().Differs(v.N(0)) }
-	firstWatched := seeks().Choose(t.Int, last) // so that most ticks ask one question, and not two
-	unfetched := g.chunks[0].places.Cursor()    // one in each tick, since all at once would stall the loads
-	anyUnfetched := func() v.Condition { return unfetched.Before(g.chunks[0].places.At(v.N(len(g.chunks))).Address()) }
-	inLastTick := v.NewLabel("last")
-	v.Repeat(func() v.Condition {
-		v.If(anyUnfetched(), func() { g.fetchAhead(unfetched) })
+	tick := func(fire func()) {
 		g.keepTraces(kept)
 		for _, ch := range g.chunks {
 			ch.voltages.set(ch.voltages.values().plus(inflow(ch, t.Int)))
 		}
-		v.If(t.AtLeast(firstWatched), func() {
-			v.If(seeks(), g.seekSaturation)
-			v.GotoIf(t.Equal(last), inLastTick)
-		})
-		for _, ch := range g.chunks {
-			ch.fire()
-		}
+		fire()
 		for _, move := range g.moves {
 			move()
 		}
 		t.Advance(v.N(1))
+	}
+	seeks := func() v.Condition { return g.worker.Field("seeksSaturation").Int().Differs(v.N(0)) }
+	unfetched := g.chunks[0].places.Cursor() // one in each tick, since all at once would stall the loads
+	end := g.chunks[0].places.At(v.N(len(g.chunks)))
+	unfetched.SetIf(t.Greater(v.N(0)), end) // an earlier call of this round has fetched them
+	anyUnfetched := func() v.Condition { return unfetched.Before(end.Address()) }
+	v.While(t.Less(seeks().Choose(t.Int, last)), func() {
+		v.If(anyUnfetched(), func() { g.fetchAhead(unfetched) })
+		tick(func() {
+			for _, ch := range g.chunks {
+				ch.fire()
+			}
+		})
+	})
+	v.While(anyUnfetched(), func() { g.fetchAhead(unfetched) })
+	v.Repeat(func() v.Condition {
+		tick(func() {
+			v.If(seeks(), g.seekSaturation)
+			g.fireAndKeepSpikes()
+		})
 		return t.AtMost(last)
 	})
-	inLastTick.Here()
-	v.While(anyUnfetched(), func() { g.fetchAhead(unfetched) })
+}
+
+func (g *group) fireAndKeepSpikes() {
 	spikes := g.cells.Field("spike").Elements().Past(g.first.ShiftRight(v.N(3))).Cursor()
 	for _, ch := range g.chunks {
 		bytes := spikes.Past(ch.offset("slot").ShiftRight(v.N(3)))
