@@ -10,6 +10,9 @@ import (
 
 // noteOverrides names each general setting that lost to a more particular one, although it was given later.
 func (m *Model) noteOverrides(settings []sim.Setting) (notes []string) {
+	if !slices.ContainsFunc(settings, isParticular) {
+		return nil
+	}
 	general := m.neuronParams()
 	for i, later := range settings {
 		if _, err := sim.FindParam(general, later.Name); err != nil || !isLast(settings, i) {
@@ -23,6 +26,11 @@ func (m *Model) noteOverrides(settings []sim.Setting) (notes []string) {
 		}
 	}
 	return notes
+}
+
+// isParticular reports whether a setting is of one layer or one surrogate.
+func isParticular(s sim.Setting) bool {
+	return strings.Contains(s.Name, ".") || strings.EqualFold(s.Name, "grad") || strings.EqualFold(s.Name, "teach")
 }
 
 func isLast(settings []sim.Setting, i int) bool {

@@ -85,6 +85,9 @@ func sampleOf(rows []int32, most int) []int32 {
 // gather returns the values that each of some inputs has in the rows, sorted and without gaps. Faults are left for quantise to report.
 func gather(rows []int32, inputs []int, read cells) [][]float64 {
 	columns := make([][]float64, len(inputs))
+	for k := range columns {
+		columns[k] = make([]float64, 0, len(rows))
+	}
 	for _, row := range rows {
 		for k, input := range inputs {
 			if value, err := read(int(row), input); err == nil && !math.IsNaN(value) {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -28,13 +29,13 @@ type role struct {
 func (r role) open() bool { return r.given == "" && r.chosen == nil }
 
 var (
-	inputNames     = regexp.MustCompile(`^(x|input|in|stimulus)( |$)`)
-	commandNames   = regexp.MustCompile(`^(stim|command|cmd)( |\d|$)`)
-	outputNames    = regexp.MustCompile(`^(y|d|output|out|target|response)( |$)`)
-	timeNames      = regexp.MustCompile(`^((stim|stimulus|pulse|spike) )?(t|times?|timestamp)( |$)`)
-	amplitudeNames = regexp.MustCompile(`^(mean )?(amplitudes?|amp|response|y|[ei]ps[cp])( |$)`)
-	trainNames     = regexp.MustCompile(`^(train|protocol|trial|sweep)( id| name| number)?$`)
-	wordBreaks     = regexp.MustCompile(`[\s_\-./()\[\]]+`)
+	inputNames     = text.Pattern(`^(x|input|in|stimulus)( |$)`)
+	commandNames   = text.Pattern(`^(stim|command|cmd)( |\d|$)`)
+	outputNames    = text.Pattern(`^(y|d|output|out|target|response)( |$)`)
+	timeNames      = text.Pattern(`^((stim|stimulus|pulse|spike) )?(t|times?|timestamp)( |$)`)
+	amplitudeNames = text.Pattern(`^(mean )?(amplitudes?|amp|response|y|[ei]ps[cp])( |$)`)
+	trainNames     = text.Pattern(`^(train|protocol|trial|sweep)( id| name| number)?$`)
+	wordBreaks     = text.Pattern(`[\s_\-./()\[\]]+`)
 )
 
 // seconds holds the units of time that may end a column's name.
@@ -107,7 +108,7 @@ func (s *sheet) words(col int) string {
 	if !s.setup.Before(2) {
 		name = norm.NFKC.String(name) // full-width brackets and no-break spaces
 	}
-	return strings.TrimSpace(wordBreaks.ReplaceAllString(strings.ToLower(name), " "))
+	return strings.TrimSpace(wordBreaks().ReplaceAllString(strings.ToLower(name), " "))
 }
 
 // timeUnit returns the factor that turns a column into seconds and "s", or 1 and "" if its name gives no unit.

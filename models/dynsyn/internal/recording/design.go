@@ -31,23 +31,23 @@ const (
 )
 
 var (
-	sweepNames     = regexp.MustCompile(`^(` + sweepWords + `)` + idWords)
-	cellNames      = regexp.MustCompile(`^(` + cellWords + `)` + idWords)
-	protocolNames  = regexp.MustCompile(`^(train|protocol)` + idWords)
-	conditionNames = regexp.MustCompile(`^(condition|genotype|group|drug|treatment)` + idWords)
-	cellStems      = regexp.MustCompile(`(^| )(` + cellWords + `)( |$)`)
-	pulseStems     = regexp.MustCompile(`^(` + pulseWords + `)( |$)`)
-	responseStems  = regexp.MustCompile(`(^| )(y|output|` + sweepWords + `|` + cellWords + `|` + pulseWords + `)( |$)`)
+	sweepNames     = text.Pattern(`^(` + sweepWords + `)` + idWords)
+	cellNames      = text.Pattern(`^(` + cellWords + `)` + idWords)
+	protocolNames  = text.Pattern(`^(train|protocol)` + idWords)
+	conditionNames = text.Pattern(`^(condition|genotype|group|drug|treatment)` + idWords)
+	cellStems      = text.Pattern(`(^| )(` + cellWords + `)( |$)`)
+	pulseStems     = text.Pattern(`^(` + pulseWords + `)( |$)`)
+	responseStems  = text.Pattern(`(^| )(y|output|` + sweepWords + `|` + cellWords + `|` + pulseWords + `)( |$)`)
 	// asideNames are what else is measured of a response, beside its size.
-	asideNames = regexp.MustCompile(`(^| )(latency|onset|rise|decay|width|baseline|time|rs|rin)( |$)`)
+	asideNames = text.Pattern(`(^| )(latency|onset|rise|decay|width|baseline|time|rs|rin)( |$)`)
 	// numbering is what tells the columns of a family apart: the 2 of sweep2, the b of cell b, or an ordinal.
-	numbering = regexp.MustCompile(`#?\d+( \d+)?(st|nd|rd|th)?|^first|^second| [a-z]$`)
+	numbering = text.Pattern(`#?\d+( \d+)?(st|nd|rd|th)?|^first|^second| [a-z]$`)
 )
 
 // stem returns a column's name without its number, and whether it has one.
 func (s *sheet) stem(col int) (string, bool) {
 	name := s.words(col)
-	stem := strings.Join(strings.Fields(numbering.ReplaceAllString(name, " ")), " ")
+	stem := strings.Join(strings.Fields(numbering().ReplaceAllString(name, " ")), " ")
 	return stem, stem != name
 }
 
@@ -55,7 +55,7 @@ func (s *sheet) stem(col int) (string, bool) {
 func (s *sheet) family() []int {
 	numbered := s.free(func(col int) bool {
 		stem, has := s.stem(col)
-		other := inputNames.MatchString(stem) || timeNames.MatchString(stem) || asideNames.MatchString(stem) || s.holdsErrors(col)
+		other := inputNames().MatchString(stem) || timeNames().MatchString(stem) || asideNames().MatchString(stem) || s.holdsErrors(col)
 		return has && s.HasHeader() && s.numeric(col) && !other
 	})
 	var largest []int
@@ -76,7 +76,7 @@ func (s *sheet) takeFamily(usual *regexp.Regexp, spare bool) []int {
 	}
 	stem, _ := s.stem(family[0])
 	rivals := slices.DeleteFunc(s.named(usual), func(col int) bool { return slices.Contains(family, col) })
-	if (len(rivals) == 1 || !spare && len(family) == 2) && !responseStems.MatchString(stem) {
+	if (len(rivals) == 1 || !spare && len(family) == 2) && !responseStems().MatchString(stem) {
 		return nil
 	}
 	return s.take(family...)
@@ -88,7 +88,7 @@ func (s *sheet) noteResponses(found *columns, cols []int) {
 		return
 	}
 	found.Responses = cols[1:]
-	if stem, _ := s.stem(cols[0]); cellStems.MatchString(stem) {
+	if stem, _ := s.stem(cols[0]); cellStems().MatchString(stem) {
 		found.Across = acrossCells
 	}
 }
@@ -99,15 +99,15 @@ func (rd *Reader) takeGroups(s *sheet, found *columns) (err error) {
 		return err
 	}
 	if len(rd.Train) == 0 {
-		found.Trains = s.take(slices.Sorted(slices.Values(append(s.named(protocolNames), s.named(sweepNames)...)))...)
+		found.Trains = s.take(slices.Sorted(slices.Values(append(s.named(protocolNames()), s.named(sweepNames())...)))...)
 	}
 	among := func(names *regexp.Regexp) []int {
 		return slices.DeleteFunc(slices.Clone(found.Trains), func(col int) bool { return !names.MatchString(s.words(col)) })
 	}
-	found.Sweeps = among(sweepNames)
+	found.Sweeps = among(sweepNames())
 	if rd.Cell == "" {
-		found.Trains = append(s.take(s.named(cellNames)...), found.Trains...)
-		found.Cells = among(cellNames)
+		found.Trains = append(s.take(s.named(cellNames())...), found.Trains...)
+		found.Cells = among(cellNames())
 		return nil
 	}
 	var others []int

@@ -2,10 +2,11 @@ package recording
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // timing says how a table gives the times of its pulses. The column is the first of columns.Pair.
@@ -21,19 +22,19 @@ const (
 )
 
 var (
-	intervalNames   = regexp.MustCompile(`(^| )(isi|ipi|intervals?|delta t|δt|dt|delay)( |$)`)
-	frequencyNames  = regexp.MustCompile(`^(stim |stimulus |stimulation )?(freq|frequency|rate|hz|f hz)( |$)`)
-	protocolSpacing = regexp.MustCompile(`(^| )(isi|ipi|interval|freq|frequency)( |$)`)
-	longUnits       = regexp.MustCompile(` (min|mins|minutes|h|hours)$`)
-	numberNames     = regexp.MustCompile(`^(pulse|stim|stimulus|spike) ?(number|no|nr|num|index|#)?$|^n$`)
-	ratioNames      = regexp.MustCompile(`(^| )(pp[rfd]|ratio|[a-z]+ ?2 [a-z]+ ?1)( |$|\d|%)`)
-	meanNames       = regexp.MustCompile(`^(mean|average|avg|peak)( |$)`)
-	measurement     = regexp.MustCompile(`^(\d*[.,]?\d+) ?(hz|s|ms)?$`)
+	intervalNames   = text.Pattern(`(^| )(isi|ipi|intervals?|delta t|δt|dt|delay)( |$)`)
+	frequencyNames  = text.Pattern(`^(stim |stimulus |stimulation )?(freq|frequency|rate|hz|f hz)( |$)`)
+	protocolSpacing = text.Pattern(`(^| )(isi|ipi|interval|freq|frequency)( |$)`)
+	longUnits       = text.Pattern(` (min|mins|minutes|h|hours)$`)
+	numberNames     = text.Pattern(`^(pulse|stim|stimulus|spike) ?(number|no|nr|num|index|#)?$|^n$`)
+	ratioNames      = text.Pattern(`(^| )(pp[rfd]|ratio|[a-z]+ ?2 [a-z]+ ?1)( |$|\d|%)`)
+	meanNames       = text.Pattern(`^(mean|average|avg|peak)( |$)`)
+	measurement     = text.Pattern(`^(\d*[.,]?\d+) ?(hz|s|ms)?$`)
 )
 
 // pulseColumns finds the time and the amplitude, and the columns that tell trains apart.
 func (rd *Reader) pulseColumns(s *sheet) (found columns, err error) {
-	roles := [2]role{{param: "time", given: rd.Time, usual: timeNames}, rd.labelRole(role{usual: amplitudeNames})}
+	roles := [2]role{{param: "time", given: rd.Time, usual: timeNames()}, rd.labelRole(role{usual: amplitudeNames()})}
 	found.Time = Absent
 	if rd.Setup.Before(2) {
 		found.Pair, err = s.takePair(roles, func() error { return rd.takeFormerTrains(s, &found) })
@@ -69,11 +70,11 @@ func (rd *Reader) takeDesign(s *sheet, found *columns, roles *[2]role) (err erro
 		return err
 	}
 	if rd.Content == OfPulses && roles[0].open() {
-		s.take(slices.DeleteFunc(s.named(timeNames), func(col int) bool { return !s.timesTrains(col) })...)
+		s.take(slices.DeleteFunc(s.named(timeNames()), func(col int) bool { return !s.timesTrains(col) })...)
 	}
 	label := &roles[1]
-	ratios := slices.DeleteFunc(s.named(ratioNames), s.holdsErrors)
-	if label.open() && len(ratios) == 1 && rd.Content == OfPulses && len(s.named(timeNames)) == 0 && !s.holdsLongTrains() {
+	ratios := slices.DeleteFunc(s.named(ratioNames()), s.holdsErrors)
+	if label.open() && len(ratios) == 1 && rd.Content == OfPulses && len(s.named(timeNames())) == 0 && !s.holdsLongTrains() {
 		label.chosen = s.take(ratios...)
 	}
 	if label.open() {
@@ -90,14 +91,14 @@ func (s *sheet) holdsLongTrains() bool {
 		return false
 	}
 	stem, _ := s.stem(family[0])
-	return pulseStems.MatchString(stem)
+	return pulseStems().MatchString(stem)
 }
 
 // spareColumns counts the columns of numbers beyond those that the two roles still need, whatever their names.
 func (rd *Reader) spareColumns(s *sheet, roles *[2]role) int {
 	spare := len(s.free(func(col int) bool { return s.numeric(col) || s.givesSpacing(col) && unitOf(s.Cell(0, col)) != "" }))
 	if rd.Content != OfPulses {
-		spare -= len(s.named(timeNames))
+		spare -= len(s.named(timeNames()))
 	}
 	for _, r := range roles {
 		if r.open() {
@@ -110,25 +111,25 @@ func (rd *Reader) spareColumns(s *sheet, roles *[2]role) int {
 // takeTiming finds what gives the pulses' times, and reports whether that is an interval or a frequency.
 func (rd *Reader) takeTiming(s *sheet, found *columns, roles *[2]role) (spaced bool) {
 	clock, label := &roles[0], &roles[1]
-	if label.open() && len(s.named(label.usual)) == 0 && len(s.named(meanNames)) == 1 {
-		label.chosen = s.take(s.named(meanNames)...)
+	if label.open() && len(s.named(label.usual)) == 0 && len(s.named(meanNames())) == 1 {
+		label.chosen = s.take(s.named(meanNames())...)
 	}
 	if words := s.free(func(col int) bool { return !s.numeric(col) }); len(found.Trains) == len(found.Cells) && len(words) == 1 {
 		if !s.givesSpacing(words[0]) {
 			found.Trains = append(found.Trains, s.take(words...)...)
 		}
 	}
-	if times := s.named(timeNames); clock.open() && len(times) == 1 {
+	if times := s.named(timeNames()); clock.open() && len(times) == 1 {
 		clock.chosen = s.take(times...)
 	}
 	if clock.open() {
 		clock.chosen = s.takeFirst(s.free(s.givesSpacing))
 	}
-	found.Pulse = s.takeFirst(slices.DeleteFunc(s.named(numberNames), func(col int) bool { return !s.countsUp(col) }))
+	found.Pulse = s.takeFirst(slices.DeleteFunc(s.named(numberNames()), func(col int) bool { return !s.countsUp(col) }))
 	if clock.chosen != nil {
 		spaced = s.givesSpacing(clock.chosen[0])
 		if !spaced {
-			found.Trains = append(found.Trains, s.take(s.named(frequencyNames)...)...)
+			found.Trains = append(found.Trains, s.take(s.named(frequencyNames())...)...)
 		}
 		return spaced
 	}
@@ -153,18 +154,18 @@ func (rd *Reader) takeTiming(s *sheet, found *columns, roles *[2]role) (spaced b
 // another column gives the pulses' spacing, and the time never moves by anything near that.
 func (s *sheet) timesTrains(col int) bool {
 	const far = 3
-	spacings := s.named(protocolSpacing)
+	spacings := s.named(protocolSpacing())
 	if len(spacings) != 1 {
 		return false
 	}
-	if !s.numeric(col) || longUnits.MatchString(s.words(col)) {
+	if !s.numeric(col) || longUnits().MatchString(s.words(col)) {
 		return true
 	}
 	times, timesErr := s.Numbers(col)
 	intervals, err := s.Numbers(spacings[0])
 	timeFactor, timeUnit := s.timeUnit(col)
 	factor, unit := s.timeUnit(spacings[0])
-	frequency := frequencyNames.MatchString(s.words(spacings[0]))
+	frequency := frequencyNames().MatchString(s.words(spacings[0]))
 	if timesErr != nil || err != nil || timeUnit == "" || unit == "" && !frequency {
 		return false
 	}
@@ -181,7 +182,7 @@ func (s *sheet) timesTrains(col int) bool {
 }
 
 func (s *sheet) givesSpacing(col int) bool {
-	return intervalNames.MatchString(s.words(col)) || frequencyNames.MatchString(s.words(col))
+	return intervalNames().MatchString(s.words(col)) || frequencyNames().MatchString(s.words(col))
 }
 
 // timingOf tells the layouts apart, once the columns are known.
@@ -200,7 +201,7 @@ func (s *sheet) timingOf(found columns, spaced bool) timing {
 		return byInterval
 	case found.Pulse != nil:
 		return byNumber
-	case found.Responses != nil && !ratios && (pulseStems.MatchString(stem) || strings.HasPrefix(s.words(found.Pair[1]), "first")):
+	case found.Responses != nil && !ratios && (pulseStems().MatchString(stem) || strings.HasPrefix(s.words(found.Pair[1]), "first")):
 		return byRow
 	}
 	return byPair
@@ -216,11 +217,11 @@ func (s *sheet) startsBlank(found columns) bool {
 			}
 		}
 	}
-	return s.blank(0, clock) && intervalNames.MatchString(s.words(clock)) && found.Responses == nil
+	return s.blank(0, clock) && intervalNames().MatchString(s.words(clock)) && found.Responses == nil
 }
 
 func (s *sheet) holdsRatios(found columns) bool {
-	return found.Pair[1] != Absent && ratioNames.MatchString(s.words(found.Pair[1]))
+	return found.Pair[1] != Absent && ratioNames().MatchString(s.words(found.Pair[1]))
 }
 
 // checkPairs refuses rows that may as well be the pulses of a train as repeated pairs.
@@ -242,7 +243,7 @@ func (s *sheet) checkPairs(found columns) error {
 
 // measured reads a number with an optional unit, such as "20 Hz" or "50ms".
 func measured(text string) (value float64, unit string, ok bool) {
-	parts := measurement.FindStringSubmatch(strings.ToLower(strings.ReplaceAll(text, "_", " ")))
+	parts := measurement().FindStringSubmatch(strings.ToLower(strings.ReplaceAll(text, "_", " ")))
 	if parts == nil {
 		return 0, "", false
 	}

@@ -7,7 +7,7 @@ func (rd *Reader) takeFormerTrains(s *sheet, found *columns) (err error) {
 	if found.Trains, err = s.takeAll(rd.Train); len(rd.Train) > 0 {
 		return err
 	}
-	cols := s.named(trainNames)
+	cols := s.named(trainNames())
 	if words := s.free(func(col int) bool { return !s.numeric(col) }); len(cols) == 0 && len(words) == 1 {
 		cols = words
 	}

@@ -118,7 +118,7 @@ func (t *pulseSheet) readClock() (err error) {
 			if value, err = t.Number(row, col); err != nil {
 				return err
 			}
-			if frequencyNames.MatchString(t.words(col)) {
+			if frequencyNames().MatchString(t.words(col)) {
 				unit = "hz"
 			}
 		}
@@ -289,7 +289,7 @@ func (t *pulseSheet) timeOf(row, i int, earlier []Pulse) (time float64, restart 
 // notePooling names each column of conditions, such as control and drug, that are fitted as one.
 func (rd *Reader) notePooling(t *pulseSheet) {
 	for col := range t.Columns() {
-		if !conditionNames.MatchString(t.words(col)) || slices.Contains(t.found.Cells, col) {
+		if !conditionNames().MatchString(t.words(col)) || slices.Contains(t.found.Cells, col) {
 			continue
 		}
 		differs := func(cell string) bool { return cell != "" && !strings.EqualFold(cell, t.Cell(0, col)) }

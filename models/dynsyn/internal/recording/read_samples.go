@@ -13,8 +13,8 @@ import (
 
 // sampleColumns finds the input and the output, and the time if there is one.
 func (rd *Reader) sampleColumns(s *sheet) (found columns, err error) {
-	timeRole := role{given: rd.Time, usual: timeNames, optional: rd.Fitted != nil}
-	roles := [2]role{{param: "input", given: rd.Input, usual: inputNames}, rd.labelRole(role{usual: outputNames})}
+	timeRole := role{given: rd.Time, usual: timeNames(), optional: rd.Fitted != nil}
+	roles := [2]role{{param: "input", given: rd.Input, usual: inputNames()}, rd.labelRole(role{usual: outputNames()})}
 	if !rd.Setup.Before(2) {
 		if timeRole.chosen, err = s.takeListed(timeRole); err != nil {
 			return found, err
@@ -22,8 +22,8 @@ func (rd *Reader) sampleColumns(s *sheet) (found columns, err error) {
 		if err := rd.takeDesign(s, &found, &roles); err != nil {
 			return found, err
 		}
-		commands := slices.DeleteFunc(s.named(commandNames), func(col int) bool { return !s.holdsSignal(col) })
-		if roles[0].open() && len(s.named(inputNames)) == 0 && len(commands) == 1 {
+		commands := slices.DeleteFunc(s.named(commandNames()), func(col int) bool { return !s.holdsSignal(col) })
+		if roles[0].open() && len(s.named(inputNames())) == 0 && len(commands) == 1 {
 			roles[0].chosen = s.take(commands...)
 		}
 	}
@@ -39,7 +39,7 @@ func (rd *Reader) sampleColumns(s *sheet) (found columns, err error) {
 
 // holdsSignal reports whether a column has numbers that are neither times nor a count of the rows.
 func (s *sheet) holdsSignal(col int) bool {
-	return s.numeric(col) && !timeNames.MatchString(s.words(col)) && !s.countsUp(col)
+	return s.numeric(col) && !timeNames().MatchString(s.words(col)) && !s.countsUp(col)
 }
 
 // samples reads an input and its output, evenly spaced in time. Each column of outputs is a sweep with the same input.

@@ -3,15 +3,16 @@ package recording
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 var (
-	networkInputs  = regexp.MustCompile(`^(x|u|input|in|stimulus)( |\d|$)`)
-	networkTargets = regexp.MustCompile(`^(y|target|output|out|response)( |\d|$)`)
+	networkInputs  = text.Pattern(`^(x|u|input|in|stimulus)( |\d|$)`)
+	networkTargets = text.Pattern(`^(y|target|output|out|response)( |\d|$)`)
 )
 
 // WarmUpSamples have no target at the start of a network's record, while its synapses fill.
@@ -20,7 +21,7 @@ const WarmUpSamples = 50
 // sequenceColumns finds a network's inputs and targets: as named, or by their usual names, or else the last number is
 // the target and the others are inputs. A table to score has the training table's columns.
 func (rd *Reader) sequenceColumns(s *sheet) (found columns, err error) {
-	clock := role{given: rd.Time, usual: timeNames, optional: rd.Fitted != nil}
+	clock := role{given: rd.Time, usual: timeNames(), optional: rd.Fitted != nil}
 	if found.Time, err = s.takeGiven(clock); err != nil {
 		return found, err
 	}
@@ -35,11 +36,11 @@ func (rd *Reader) sequenceColumns(s *sheet) (found columns, err error) {
 		found.Time = s.takeUsual(clock)
 	}
 	if targets == nil {
-		targets = s.take(s.named(networkTargets)...)
+		targets = s.take(s.named(networkTargets())...)
 	}
 	if inputs == nil {
-		commands := slices.DeleteFunc(s.named(commandNames), func(col int) bool { return !s.holdsSignal(col) })
-		inputs = s.take(slices.Sorted(slices.Values(append(s.named(networkInputs), commands...)))...)
+		commands := slices.DeleteFunc(s.named(commandNames()), func(col int) bool { return !s.holdsSignal(col) })
+		inputs = s.take(slices.Sorted(slices.Values(append(s.named(networkInputs()), commands...)))...)
 	}
 	left := s.free(func(col int) bool { return s.numeric(col) && !s.countsUp(col) })
 	if targets == nil && len(left) > 0 {

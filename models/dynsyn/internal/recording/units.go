@@ -2,18 +2,19 @@ package recording
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // electricUnit matches amperes or volts at the end of a name. Without a prefix they need brackets, unlike the A of "cell A".
-var electricUnit = regexp.MustCompile(`[\s_(\[/]([pnuµμm])([av])[)\]]?$|[(\[]()([av])[)\]]$`)
+var electricUnit = text.Pattern(`[\s_(\[/]([pnuµμm])([av])[)\]]?$|[(\[]()([av])[)\]]$`)
 
 var prefixes = map[string]float64{"p": 1e-12, "n": 1e-9, "u": 1e-6, "µ": 1e-6, "μ": 1e-6, "m": 1e-3, "": 1}
 
 // unitOfName returns the size of the unit that ends a column's name, and "a" or "v"; or "" if it has none.
 func unitOfName(name string) (size float64, base string) {
-	parts := electricUnit.FindStringSubmatch(strings.ToLower(name))
+	parts := electricUnit().FindStringSubmatch(strings.ToLower(name))
 	if parts == nil {
 		return 1, ""
 	}

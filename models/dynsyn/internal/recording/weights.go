@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // measure says what a column that weights the rows holds.
@@ -18,9 +20,9 @@ const (
 )
 
 var (
-	countNames  = regexp.MustCompile(`^(n|counts?|weights?|((n|num|number|no)( of)? ?)?(cells|sweeps|trials|repeats|obs))$`)
-	errorsNames = regexp.MustCompile(`(^| )(sem|s e m|se|stderr|std err|std error|standard error|y?err|error)( |$)`)
-	spreadNames = regexp.MustCompile(`(^| )(sd|s d|std|stdev|stddev|standard deviation|sigma)( |$)`)
+	countNames  = text.Pattern(`^(n|counts?|weights?|((n|num|number|no)( of)? ?)?(cells|sweeps|trials|repeats|obs))$`)
+	errorsNames = text.Pattern(`(^| )(sem|s e m|se|stderr|std err|std error|standard error|y?err|error)( |$)`)
+	spreadNames = text.Pattern(`(^| )(sd|s d|std|stdev|stddev|standard deviation|sigma)( |$)`)
 )
 
 // takeWeights finds the column that weights the rows, and sets aside the others of its kind. Counts that differ come
@@ -33,7 +35,7 @@ func (rd *Reader) takeWeights(s *sheet, found *columns, spare bool) error {
 			return err
 		}
 		found.Weight, found.Weighs = cols, spreads
-		if countNames.MatchString(s.words(cols[0])) {
+		if countNames().MatchString(s.words(cols[0])) {
 			found.Weighs = counts
 		}
 	}
@@ -43,8 +45,8 @@ func (rd *Reader) takeWeights(s *sheet, found *columns, spare bool) error {
 	takeKind := func(names *regexp.Regexp) []int {
 		return s.take(slices.DeleteFunc(s.named(names), func(col int) bool { return !s.numeric(col) || s.countsUp(col) })...)
 	}
-	byCount := takeKind(countNames)
-	for _, col := range slices.Concat(byCount, takeKind(errorsNames), takeKind(spreadNames)) {
+	byCount := takeKind(countNames())
+	for _, col := range slices.Concat(byCount, takeKind(errorsNames()), takeKind(spreadNames())) {
 		if none || found.Weight != nil || found.Responses != nil || !s.canWeigh(col) {
 			continue
 		}
@@ -57,7 +59,7 @@ func (rd *Reader) takeWeights(s *sheet, found *columns, spare bool) error {
 }
 
 func (s *sheet) holdsErrors(col int) bool {
-	return errorsNames.MatchString(s.words(col)) || spreadNames.MatchString(s.words(col))
+	return errorsNames().MatchString(s.words(col)) || spreadNames().MatchString(s.words(col))
 }
 
 // canWeigh reports whether a column holds numbers that differ, and none below 0.
