@@ -34,7 +34,8 @@ func TestWhyGivesEveryRegistersValue(t *testing.T) {
 	for _, profile := range []string{
 		"", "rounding=half-up sign_order=sign-first teach_weights=after", "rounding=zero latency=1 pattern=burst teach=linear(1)",
 		"bits=6 frac=4 accumulator=per-add between=keep", "bits=6 frac=4 overflow=wrap grad=linear(2) l2.frozen=true",
-		"frac=6 wbits=6 thetabits=5 ubits=8 vbits=6 sbits=7 hbits=9 l2.ubits=6 l3.wbits=9", "frac=6 overflow=wrap sbits=6 l1.vbits=5 l2.hbits=8",
+		"frac=6 wbits=6 thetabits=5 ubits=8 vbits=6 sbits=7 hbits=9 l2.ubits=6 l3.wbits=9",
+		"frac=6 overflow=wrap sbits=6 l1.vbits=5 l2.hbits=8",
 	} {
 		m := build(t, setupOf(t, "", small+profile))
 		history, r := record(m, 12), rand.New(rand.NewPCG(1, 1))

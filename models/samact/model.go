@@ -123,7 +123,8 @@ func (m *Model) Describe() sim.Description {
 		{Name: "mismatch", Help: "an output neuron disagrees with its teacher", Expression: "mismatches", Watch: true},
 	}
 	if m.task == classify {
-		events = append(events, sim.Event{Name: "wrong", Help: "a training sample ends in the wrong answer", Expression: "wrong_answers", Watch: true})
+		events = append(events, sim.Event{Name: "wrong", Help: "a training sample ends in the wrong answer", Expression: "wrong_answers",
+			Watch: true})
 	}
 	return sim.Description{
 		Levels: []string{"phase", "tick", "sample", "epoch"}, Tick: TickLevel, Substeps: m.net.Settings().Substeps(),
@@ -157,7 +158,8 @@ func (m *Model) State(c *sim.Codec) {
 		m.stream.state(c)
 	}
 	if c.Reading() {
-		c.Require(slices.Min(m.order) >= 0 && int(slices.Max(m.order)) < len(m.data.train.input), "the order names a row that the data lacks")
+		c.Require(slices.Min(m.order) >= 0 && int(slices.Max(m.order)) < len(m.data.train.input),
+			"the order names a row that the data lacks")
 		m.present(m.row)
 		m.net.SetRates(m.rates())
 	}

@@ -156,7 +156,8 @@ func TestScoringLeavesNoTraceAndIgnoresThreads(t *testing.T) {
 
 func TestNewRowsAreScoredWithoutChangingTheRun(t *testing.T) {
 	setup := setupOf(t, "iris.csv", iris)
-	setup.NewRows = []sim.File{{Name: "new.csv", Bytes: []byte("petal_width,petal_length,sepal_width,sepal_length\n0.2,1.4,3.4,5\n2.3,6.1,3,7.7\n")}}
+	setup.NewRows = []sim.File{{Name: "new.csv",
+		Bytes: []byte("petal_width,petal_length,sepal_width,sepal_length\n0.2,1.4,3.4,5\n2.3,6.1,3,7.7\n")}}
 	m := trained(t, setup)
 	var cells []string
 	for table, i := signal(t, m, "predictions"), 0; i < table.Len(); i++ {
@@ -185,7 +186,8 @@ func TestSizesThatFollowTheDataLearnIt(t *testing.T) {
 }
 
 func TestAnomalyScoreIsTheMeanSquaredErrorOfTheCounts(t *testing.T) {
-	m := build(t, setupOf(t, "xor.csv", "task=anomaly scale=train label=none split=none lines=2 ticks=8 theta=0.1 l1.frozen=true l2.frozen=true"))
+	m := build(t, setupOf(t, "xor.csv",
+		"task=anomaly scale=train label=none split=none lines=2 ticks=8 theta=0.1 l1.frozen=true l2.frozen=true"))
 	var want float64
 	for range 4 {
 		m.Advance(sim.End, samact.SampleLevel)

@@ -36,7 +36,8 @@ func (m *Model) testSignals() []sim.Signal {
 		}
 		if m.hasConfusion() {
 			signals = append(signals, sim.Signal{
-				Name: "confusion", Help: "test rows by their class and the answer; within an epoch a large test set is thinned", Kind: sim.Whole,
+				Name: "confusion", Help: "test rows by their class and the answer; within an epoch a large test set is thinned",
+				Kind: sim.Whole,
 				Axes: []sim.Axis{m.classAxis("class"), m.classAxis("answer")},
 				At:   func(i int) float64 { return float64(m.confusion(m.liveAnswers())[i]) },
 			})
@@ -44,13 +45,15 @@ func (m *Model) testSignals() []sim.Signal {
 	case anomaly:
 		signals = append(signals,
 			sim.Curve("test_error", "the mean anomaly score of the normal test rows", EpochLevel, score),
-			sim.Curve("test_auc", "the chance that an anomalous test row has a larger error than a normal one", EpochLevel, func() float64 { return m.auc(m.fullAnswers()) }))
+			sim.Curve("test_auc", "the chance that an anomalous test row has a larger error than a normal one", EpochLevel,
+				func() float64 { return m.auc(m.fullAnswers()) }))
 		signals = append(signals, m.scoreSignals()...)
 		if m.data.source.Classes != nil {
 			signals = append(signals, m.classErrors())
 		}
 	default:
-		signals = append(signals, sim.Curve("test_rmse", "the root mean squared error on the test rows, in the targets' units, with learning off", EpochLevel, score))
+		signals = append(signals, sim.Curve("test_rmse",
+			"the root mean squared error on the test rows, in the targets' units, with learning off", EpochLevel, score))
 		signals = append(signals, m.fitSignals()...)
 	}
 	return signals
@@ -106,8 +109,9 @@ func (m *Model) glanceAxes() []sim.Axis {
 func (m *Model) scoreSignals() []sim.Signal {
 	axes := m.glanceAxes()
 	return []sim.Signal{
-		{Name: "test_score", Label: "score", Help: "the anomaly score of each test row, in their order; a large test set is thinned", Axes: axes,
-			At: func(i int) float64 { return m.glanceAnswers().values[i] }},
+		{Name: "test_score", Label: "score", Help: "the anomaly score of each test row, in their order; a large test set is thinned",
+			Axes: axes,
+			At:   func(i int) float64 { return m.glanceAnswers().values[i] }},
 		{Name: "test_threshold", Label: "threshold", Help: "the score above which a row is flagged; an estimate within an epoch",
 			At: func(int) float64 { return m.liveThreshold() }},
 	}

@@ -39,9 +39,11 @@ func (m *Model) Signals() []sim.Signal {
 	signals := []sim.Signal{
 		m.bySample(sim.Curve("loss", lossHelp, SampleLevel, m.loss)),
 		rising(count("epoch", "the epoch under way or just completed, from 1", func() int64 { return m.place().epoch })),
-		rising(count("sample", "the sample under way or just completed, from 1, over all epochs", func() int64 { return m.place().sample })),
+		rising(count("sample", "the sample under way or just completed, from 1, over all epochs",
+			func() int64 { return m.place().sample })),
 		t,
-		rising(count("mismatches", "how often an output neuron has disagreed with its teacher", func() int64 { return m.net.Errors(m.last()) })),
+		rising(count("mismatches", "how often an output neuron has disagreed with its teacher",
+			func() int64 { return m.net.Errors(m.last()) })),
 		rising(count("overflows", "how often a value has not fitted its register", m.overflows)),
 	}
 	if m.task == classify {
@@ -183,11 +185,14 @@ func (m *Model) sampleSignals() []sim.Signal {
 		kind = sim.Image
 	}
 	signals := []sim.Signal{
-		m.bySample(sim.Signal{Name: "input", Help: "the sample's features, from 0 to 1, as its spike counts carry them", Kind: kind, Axes: []sim.Axis{features}, High: 1,
+		m.bySample(sim.Signal{Name: "input", Help: "the sample's features, from 0 to 1, as its spike counts carry them", Kind: kind,
+			Axes: []sim.Axis{features}, High: 1,
 			At: func(i int) float64 { return thermometerValue(m.sample().input, i, m.lines, m.ticks) }}),
-		{Name: "output", Help: "each output neuron's spikes so far in this sample", Kind: sim.Whole, Axes: []sim.Axis{outputs}, High: float64(m.ticks),
-			At: func(j int) float64 { return float64(m.net.OutputCounts()[j]) }, Follow: m.followRegister(m.last(), core.Count)},
-		m.bySample(sim.Signal{Name: "teacher", Help: "the spikes that each output neuron should give in the whole sample", Kind: sim.Whole, Axes: []sim.Axis{outputs}, High: float64(m.ticks),
+		{Name: "output", Help: "each output neuron's spikes so far in this sample", Kind: sim.Whole, Axes: []sim.Axis{outputs},
+			High: float64(m.ticks),
+			At:   func(j int) float64 { return float64(m.net.OutputCounts()[j]) }, Follow: m.followRegister(m.last(), core.Count)},
+		m.bySample(sim.Signal{Name: "teacher", Help: "the spikes that each output neuron should give in the whole sample",
+			Kind: sim.Whole, Axes: []sim.Axis{outputs}, High: float64(m.ticks),
 			At: func(j int) float64 { return float64(m.sample().teacher[j]) }}),
 	}
 	if m.hasSpectrogram() {
