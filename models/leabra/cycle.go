@@ -19,9 +19,9 @@ func (m *model) runCycle() bool {
 			m.clampUnits(l)
 			l.held++
 		}
-		if m.variant == modern {
-			l.units.Average()
-		} else if m.accommodation {
+	}
+	if m.variant == classic && m.accommodation {
+		for l := range m.eachLayer {
 			l.units.Accommodate(m.fatigueRate)
 		}
 	}
@@ -44,11 +44,16 @@ func (m *model) runCycle() bool {
 const steady = 2
 
 func (m *model) sendChanges() {
+	senders := 0
 	for l := range m.eachLayer {
-		l.changed = nil
+		l.changed = l.changed[:0]
 		if l.held < steady {
 			l.changed = m.sending.Changes(&l.units)
+			senders += len(l.changed)
 		}
+	}
+	if senders == 0 {
+		return
 	}
 	for i := range m.free {
 		// Every other cycle goes backwards, and so starts with the weights that are still in the cache.

@@ -3,7 +3,6 @@ package leabra
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
@@ -50,8 +49,10 @@ func (m *model) watchResponse() {
 		return
 	}
 	units := m.responder.units
-	if slices.Max(m.activity(&m.layers[m.responder.layer])[units.first:units.end]) > m.respondAt {
-		m.respondedIn = m.cycle
+	for _, y := range m.activity(&m.layers[m.responder.layer])[units.first:units.end] {
+		if y > m.respondAt {
+			m.respondedIn = m.cycle
+		}
 	}
 }
 

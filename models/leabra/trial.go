@@ -82,6 +82,11 @@ func (m *model) Advance(limit sim.Position, until sim.Level) {
 func (m *model) step() sim.Level {
 	m.beginStep()
 	over := m.runCycle()
+	if m.variant == modern { // only learning reads the averages, so the cycles of a test go without
+		for l := range m.eachLayer {
+			l.units.Average()
+		}
+	}
 	if m.task == necker {
 		m.watchCubes()
 	}

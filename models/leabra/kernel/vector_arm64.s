@@ -2508,28 +2508,30 @@ TEXT ·rateNEON(SB), 0, $0-16
 	MOVD 576(R0), R1
 	ADD R4<<2, R1, R0
 	FMOVS 4(R5), F0
-	WORD $0x4e04040b // dup v11.4s, v0.s[0]
-	FMOVQ 336(R26), F10
+	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	FMOVQ 336(R26), F11
 	FMOVS 20(R5), F0
-	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	WORD $0x4e04040a // dup v10.4s, v0.s[0]
 	FMOVS 28(R5), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
 	FMOVS 16(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4eabd407 // fsub v7.4s, v0.4s, v11.4s
-	WORD $0x4eabd406 // fsub v6.4s, v0.4s, v11.4s
+	WORD $0x4eacd408 // fsub v8.4s, v0.4s, v12.4s
+	WORD $0x4eacd407 // fsub v7.4s, v0.4s, v12.4s
 	FMOVS 8(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4ea0d565 // fsub v5.4s, v11.4s, v0.4s
-	WORD $0x4ea0d564 // fsub v4.4s, v11.4s, v0.4s
+	WORD $0x4ea0d586 // fsub v6.4s, v12.4s, v0.4s
+	WORD $0x4ea0d585 // fsub v5.4s, v12.4s, v0.4s
 	FMOVS 24(R5), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 12(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4eabd401 // fsub v1.4s, v0.4s, v11.4s
-	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4eacd401 // fsub v1.4s, v0.4s, v12.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6e21dc44 // fmul v4.4s, v2.4s, v1.4s
+	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V13.B16
 	MOVD $0, R7
 	CMP R4, R7
 	BGE end1
@@ -2537,67 +2539,89 @@ loop2:
 	ADD R7<<2, R10, R6
 	FLDPQ 0(R6), (F1, F0)
 	ADD R7<<2, R9, R6
-	FLDPQ 0(R6), (F13, F12)
-	WORD $0x6e2ddd2f // fmul v15.4s, v9.4s, v13.4s
-	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
+	FLDPQ 0(R6), (F15, F14)
+	WORD $0x6e2fdd51 // fmul v17.4s, v10.4s, v15.4s
+	WORD $0x6e2edd50 // fmul v16.4s, v10.4s, v14.4s
 	ADD R7<<2, R8, R6
-	FLDPQ 0(R6), (F13, F12)
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	WORD $0x6e25fdad // fdiv v13.4s, v13.4s, v5.4s
-	WORD $0x6e24fd8c // fdiv v12.4s, v12.4s, v4.4s
-	WORD $0x4eadd5f1 // fsub v17.4s, v15.4s, v13.4s
-	WORD $0x4eacd5d0 // fsub v16.4s, v14.4s, v12.4s
+	FLDPQ 0(R6), (F15, F14)
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x6e26fdef // fdiv v15.4s, v15.4s, v6.4s
+	WORD $0x6e25fdce // fdiv v14.4s, v14.4s, v5.4s
+	WORD $0x4eafd633 // fsub v19.4s, v17.4s, v15.4s
+	WORD $0x4eaed612 // fsub v18.4s, v16.4s, v14.4s
 	ADD R7<<2, R3, R6
-	FLDPQ 0(R6), (F13, F12)
-	WORD $0x6eade54f // fcmgt v15.4s, v10.4s, v13.4s
-	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
-	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
-	WORD $0x6e20e56c // fcmge v12.4s, v11.4s, v0.4s
-	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	WORD $0x6e711c2d // bsl v13.16b, v1.16b, v17.16b
-	WORD $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
+	FLDPQ 0(R6), (F15, F14)
+	WORD $0x6eafe571 // fcmgt v17.4s, v11.4s, v15.4s
+	WORD $0x6eaee570 // fcmgt v16.4s, v11.4s, v14.4s
+	WORD $0x6e21e58f // fcmge v15.4s, v12.4s, v1.4s
+	WORD $0x6e20e58e // fcmge v14.4s, v12.4s, v0.4s
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6e731c31 // bsl v17.16b, v1.16b, v19.16b
+	WORD $0x6e721c10 // bsl v16.16b, v0.16b, v18.16b
 	ADD R7<<2, R1, R6
-	FSTPQ (F13, F12), 0(R6)
+	FSTPQ (F17, F16), 0(R6)
+	FMOVQ 352(R26), F0
+	WORD $0x6ea0e62f // fcmgt v15.4s, v17.4s, v0.4s
+	WORD $0x6ea0e60e // fcmgt v14.4s, v16.4s, v0.4s
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6eb1e401 // fcmgt v1.4s, v0.4s, v17.4s
+	WORD $0x6eb0e400 // fcmgt v0.4s, v0.4s, v16.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	WORD $0x4ea21c22 // orr v2.16b, v1.16b, v2.16b
+	WORD $0x4ead1c0d // orr v13.16b, v0.16b, v13.16b
 	ADD $8, R7, R7
 	CMP R4, R7
 	BLT loop2
 end1:
 	AND $-16, R4, R10
+	WORD $0x4ead1c41 // orr v1.16b, v2.16b, v13.16b
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	WORD $0x4ea00820 // rev64 v0.4s, v1.4s
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVD F0, R6
+	LSL $32, R6, R6
+	LSR $32, R6, R6
+	EOR $2147483648, R6, R6
+	SUB $2147483648, R6, R6
+	CMP $0, R6
+	BEQ end3
 	MOVD $0, R8
 	CMP R10, R8
-	BGE end3
-loop4:
+	BGE end4
+loop5:
 	ADD $8, R8, R7
 	ADD R8<<2, R1, R6
 	FLDPQ 0(R6), (F1, F2)
-	FMOVQ 352(R26), F0
+	FMOVQ 368(R26), F0
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 368(R26), F0
+	FMOVQ 384(R26), F0
 	WORD $0x4ea06c44 // smin v4.4s, v2.4s, v0.4s
 	WORD $0x4ea06c23 // smin v3.4s, v1.4s, v0.4s
 	ADD R7<<2, R1, R6
 	FLDPQ 0(R6), (F1, F2)
-	FMOVQ 352(R26), F0
+	FMOVQ 368(R26), F0
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 368(R26), F0
+	FMOVQ 384(R26), F0
 	WORD $0x4ea06c4e // smin v14.4s, v2.4s, v0.4s
 	WORD $0x4ea06c2d // smin v13.4s, v1.4s, v0.4s
-	FMOVQ 384(R26), F12
-	FMOVQ 400(R26), F0
+	FMOVQ 400(R26), F12
+	FMOVQ 416(R26), F0
 	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
 	WORD $0x6e20dc62 // fmul v2.4s, v3.4s, v0.4s
 	FMOVQ 304(R26), F0
@@ -2619,7 +2643,7 @@ loop4:
 	WORD $0x4e6ccc48 // fmla v8.2d, v2.2d, v12.2d
 	WORD $0x4e6ccc27 // fmla v7.2d, v1.2d, v12.2d
 	WORD $0x4e6ccc06 // fmla v6.2d, v0.2d, v12.2d
-	FMOVQ 400(R26), F0
+	FMOVQ 416(R26), F0
 	WORD $0x6e20ddc1 // fmul v1.4s, v14.4s, v0.4s
 	WORD $0x6e20dda2 // fmul v2.4s, v13.4s, v0.4s
 	FMOVQ 304(R26), F0
@@ -2641,8 +2665,8 @@ loop4:
 	WORD $0x4e6ccde2 // fmla v2.2d, v15.2d, v12.2d
 	WORD $0x4e6ccdc1 // fmla v1.2d, v14.2d, v12.2d
 	WORD $0x4e6ccda0 // fmla v0.2d, v13.2d, v12.2d
-	FMOVQ 416(R26), F17
-	FMOVQ 432(R26), F21
+	FMOVQ 432(R26), F17
+	FMOVQ 448(R26), F21
 	VMOV V21.B16, V16.B16
 	VMOV V21.B16, V15.B16
 	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
@@ -2658,7 +2682,7 @@ loop4:
 	VMOV V21.B16, V12.B16
 	WORD $0x4e61ce35 // fmla v21.2d, v17.2d, v1.2d
 	WORD $0x4e60ce2c // fmla v12.2d, v17.2d, v0.2d
-	FMOVQ 448(R26), F22
+	FMOVQ 464(R26), F22
 	VMOV V22.B16, V18.B16
 	VMOV V22.B16, V17.B16
 	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
@@ -2674,7 +2698,7 @@ loop4:
 	VMOV V22.B16, V13.B16
 	WORD $0x4e61ceb6 // fmla v22.2d, v21.2d, v1.2d
 	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	FMOVQ 464(R26), F21
+	FMOVQ 480(R26), F21
 	VMOV V21.B16, V19.B16
 	VMOV V21.B16, V12.B16
 	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
@@ -2690,7 +2714,7 @@ loop4:
 	VMOV V21.B16, V14.B16
 	WORD $0x4e61ced5 // fmla v21.2d, v22.2d, v1.2d
 	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
-	FMOVQ 480(R26), F22
+	FMOVQ 496(R26), F22
 	VMOV V22.B16, V20.B16
 	VMOV V22.B16, V13.B16
 	WORD $0x4e69ce74 // fmla v20.2d, v19.2d, v9.2d
@@ -2706,7 +2730,7 @@ loop4:
 	VMOV V22.B16, V16.B16
 	WORD $0x4e61ceb6 // fmla v22.2d, v21.2d, v1.2d
 	WORD $0x4e60cdd0 // fmla v16.2d, v14.2d, v0.2d
-	FMOVQ 496(R26), F21
+	FMOVQ 512(R26), F21
 	VMOV V21.B16, V15.B16
 	VMOV V21.B16, V14.B16
 	WORD $0x4e69ce8f // fmla v15.2d, v20.2d, v9.2d
@@ -2722,7 +2746,7 @@ loop4:
 	VMOV V21.B16, V18.B16
 	WORD $0x4e61ced5 // fmla v21.2d, v22.2d, v1.2d
 	WORD $0x4e60ce12 // fmla v18.2d, v16.2d, v0.2d
-	FMOVQ 512(R26), F22
+	FMOVQ 528(R26), F22
 	VMOV V22.B16, V17.B16
 	VMOV V22.B16, V16.B16
 	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
@@ -2738,7 +2762,7 @@ loop4:
 	VMOV V22.B16, V12.B16
 	WORD $0x4e61ceb6 // fmla v22.2d, v21.2d, v1.2d
 	WORD $0x4e60ce4c // fmla v12.2d, v18.2d, v0.2d
-	FMOVQ 528(R26), F21
+	FMOVQ 544(R26), F21
 	VMOV V21.B16, V19.B16
 	VMOV V21.B16, V18.B16
 	WORD $0x4e69ce33 // fmla v19.2d, v17.2d, v9.2d
@@ -2754,7 +2778,7 @@ loop4:
 	VMOV V21.B16, V13.B16
 	WORD $0x4e61ced5 // fmla v21.2d, v22.2d, v1.2d
 	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	FMOVQ 544(R26), F23
+	FMOVQ 560(R26), F23
 	VMOV V23.B16, V20.B16
 	VMOV V23.B16, V12.B16
 	WORD $0x4e69ce74 // fmla v20.2d, v19.2d, v9.2d
@@ -2770,7 +2794,7 @@ loop4:
 	VMOV V23.B16, V15.B16
 	WORD $0x4e61ceb7 // fmla v23.2d, v21.2d, v1.2d
 	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
-	FMOVQ 560(R26), F22
+	FMOVQ 576(R26), F22
 	VMOV V22.B16, V14.B16
 	VMOV V22.B16, V13.B16
 	WORD $0x4e69ce8e // fmla v14.2d, v20.2d, v9.2d
@@ -2786,7 +2810,7 @@ loop4:
 	VMOV V22.B16, V18.B16
 	WORD $0x4e61cef6 // fmla v22.2d, v23.2d, v1.2d
 	WORD $0x4e60cdf2 // fmla v18.2d, v15.2d, v0.2d
-	FMOVQ 560(R26), F17
+	FMOVQ 576(R26), F17
 	VMOV V17.B16, V16.B16
 	VMOV V17.B16, V15.B16
 	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
@@ -2824,26 +2848,26 @@ loop4:
 	FSTPQ (F1, F0), 0(R6)
 	ADD $16, R8, R8
 	CMP R10, R8
-	BLT loop4
-end3:
+	BLT loop5
+end4:
 	SUB R10, R4, R9
 	MOVD $0, R8
 	CMP R9, R8
-	BGE end5
-loop6:
+	BGE end6
+loop7:
 	ADD R8, R10, R7
 	ADD R7<<2, R1, R6
 	FLDPQ 0(R6), (F1, F2)
-	FMOVQ 352(R26), F0
+	FMOVQ 368(R26), F0
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 368(R26), F0
+	FMOVQ 384(R26), F0
 	WORD $0x4ea06c47 // smin v7.4s, v2.4s, v0.4s
 	WORD $0x4ea06c26 // smin v6.4s, v1.4s, v0.4s
-	FMOVQ 384(R26), F10
-	FMOVQ 400(R26), F0
+	FMOVQ 400(R26), F10
+	FMOVQ 416(R26), F0
 	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
 	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
 	FMOVQ 304(R26), F0
@@ -2865,8 +2889,8 @@ loop6:
 	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
 	WORD $0x4e6acce1 // fmla v1.2d, v7.2d, v10.2d
 	WORD $0x4e6accc0 // fmla v0.2d, v6.2d, v10.2d
-	FMOVQ 416(R26), F8
-	FMOVQ 432(R26), F11
+	FMOVQ 432(R26), F8
+	FMOVQ 448(R26), F11
 	VMOV V11.B16, V10.B16
 	VMOV V11.B16, V7.B16
 	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
@@ -2874,7 +2898,7 @@ loop6:
 	VMOV V11.B16, V6.B16
 	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
 	WORD $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
-	FMOVQ 448(R26), F12
+	FMOVQ 464(R26), F12
 	VMOV V12.B16, V9.B16
 	VMOV V12.B16, V8.B16
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
@@ -2882,7 +2906,7 @@ loop6:
 	VMOV V12.B16, V7.B16
 	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
 	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
-	FMOVQ 464(R26), F11
+	FMOVQ 480(R26), F11
 	VMOV V11.B16, V10.B16
 	VMOV V11.B16, V6.B16
 	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
@@ -2890,7 +2914,7 @@ loop6:
 	VMOV V11.B16, V8.B16
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
 	WORD $0x4e60cce8 // fmla v8.2d, v7.2d, v0.2d
-	FMOVQ 480(R26), F12
+	FMOVQ 496(R26), F12
 	VMOV V12.B16, V9.B16
 	VMOV V12.B16, V7.B16
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
@@ -2898,7 +2922,7 @@ loop6:
 	VMOV V12.B16, V6.B16
 	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
 	WORD $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
-	FMOVQ 496(R26), F11
+	FMOVQ 512(R26), F11
 	VMOV V11.B16, V10.B16
 	VMOV V11.B16, V8.B16
 	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
@@ -2906,7 +2930,7 @@ loop6:
 	VMOV V11.B16, V7.B16
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
 	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
-	FMOVQ 512(R26), F12
+	FMOVQ 528(R26), F12
 	VMOV V12.B16, V9.B16
 	VMOV V12.B16, V6.B16
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
@@ -2914,7 +2938,7 @@ loop6:
 	VMOV V12.B16, V8.B16
 	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
 	WORD $0x4e60cce8 // fmla v8.2d, v7.2d, v0.2d
-	FMOVQ 528(R26), F11
+	FMOVQ 544(R26), F11
 	VMOV V11.B16, V10.B16
 	VMOV V11.B16, V7.B16
 	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
@@ -2922,7 +2946,7 @@ loop6:
 	VMOV V11.B16, V6.B16
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
 	WORD $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
-	FMOVQ 544(R26), F13
+	FMOVQ 560(R26), F13
 	VMOV V13.B16, V9.B16
 	VMOV V13.B16, V8.B16
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
@@ -2930,7 +2954,7 @@ loop6:
 	VMOV V13.B16, V7.B16
 	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
 	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
-	FMOVQ 560(R26), F12
+	FMOVQ 576(R26), F12
 	VMOV V12.B16, V11.B16
 	VMOV V12.B16, V6.B16
 	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
@@ -2938,7 +2962,7 @@ loop6:
 	VMOV V12.B16, V10.B16
 	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
 	WORD $0x4e60ccea // fmla v10.2d, v7.2d, v0.2d
-	FMOVQ 560(R26), F9
+	FMOVQ 576(R26), F9
 	VMOV V9.B16, V8.B16
 	VMOV V9.B16, V7.B16
 	WORD $0x4e63cd68 // fmla v8.2d, v11.2d, v3.2d
@@ -2958,14 +2982,15 @@ loop6:
 	FSTPQ (F1, F0), 0(R6)
 	ADD $8, R8, R8
 	CMP R9, R8
-	BLT loop6
-end5:
+	BLT loop7
+end6:
+end3:
 	FMOVS 0(R5), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVQ 160(R26), F0
 	MOVBU 44(R5), R6
 	CMP $0, R6
-	BEQ end8
+	BEQ end9
 	FMOVS 32(R5), F2
 	WORD $0x4e040452 // dup v18.4s, v2.s[0]
 	FMOVS 40(R5), F2
@@ -2981,8 +3006,8 @@ end5:
 	FMOVQ 336(R26), F10
 	MOVD $0, R6
 	CMP R4, R6
-	BGE end9
-loop10:
+	BGE end10
+loop11:
 	ADD R6<<2, R3, R5
 	FLDPQ 0(R5), (F9, F8)
 	ADD R6<<2, R1, R5
@@ -2991,7 +3016,7 @@ loop10:
 	FLDPQ 0(R5), (F3, F2)
 	WORD $0x6ea7e5a5 // fcmgt v5.4s, v13.4s, v7.4s
 	WORD $0x6ea6e5a4 // fcmgt v4.4s, v13.4s, v6.4s
-	FMOVQ 576(R26), F19
+	FMOVQ 592(R26), F19
 	WORD $0x6e33fcf4 // fdiv v20.4s, v7.4s, v19.4s
 	WORD $0x6e33fcd3 // fdiv v19.4s, v6.4s, v19.4s
 	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
@@ -3037,7 +3062,7 @@ loop10:
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	WORD $0x6e631cb4 // bsl v20.16b, v5.16b, v3.16b
 	WORD $0x6e621c93 // bsl v19.16b, v4.16b, v2.16b
-	FMOVQ 592(R26), F2
+	FMOVQ 352(R26), F2
 	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
@@ -3060,10 +3085,10 @@ loop10:
 	FSTPQ (F3, F2), 0(R5)
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop10
+	BLT loop11
+end10:
+	JMP end8
 end9:
-	JMP end7
-end8:
 	FMOVS 32(R5), F2
 	WORD $0x4e040452 // dup v18.4s, v2.s[0]
 	FMOVS 40(R5), F2
@@ -3079,8 +3104,8 @@ end8:
 	FMOVQ 336(R26), F10
 	MOVD $0, R6
 	CMP R4, R6
-	BGE end11
-loop12:
+	BGE end12
+loop13:
 	ADD R6<<2, R3, R5
 	FLDPQ 0(R5), (F9, F8)
 	ADD R6<<2, R1, R5
@@ -3089,7 +3114,7 @@ loop12:
 	FLDPQ 0(R5), (F5, F4)
 	WORD $0x6ea7e5a3 // fcmgt v3.4s, v13.4s, v7.4s
 	WORD $0x6ea6e5a2 // fcmgt v2.4s, v13.4s, v6.4s
-	FMOVQ 576(R26), F19
+	FMOVQ 592(R26), F19
 	WORD $0x6e33fcf4 // fdiv v20.4s, v7.4s, v19.4s
 	WORD $0x6e33fcd3 // fdiv v19.4s, v6.4s, v19.4s
 	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
@@ -3131,7 +3156,7 @@ loop12:
 	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 	WORD $0x6e761c65 // bsl v5.16b, v3.16b, v22.16b
 	WORD $0x6e751c44 // bsl v4.16b, v2.16b, v21.16b
-	FMOVQ 592(R26), F2
+	FMOVQ 352(R26), F2
 	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -3154,9 +3179,9 @@ loop12:
 	FSTPQ (F3, F2), 0(R5)
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop12
-end11:
-end7:
+	BLT loop13
+end12:
+end8:
 	RET
 
 TEXT ·averageNEON(SB), 0, $0-8
@@ -3756,7 +3781,7 @@ loop2:
 	ADD R1<<3, R2, R0
 	WORD $0x6e61fd2b // fdiv v11.2d, v9.2d, v1.2d
 	WORD $0x6e60fd09 // fdiv v9.2d, v8.2d, v0.2d
-	FMOVQ 560(R26), F13
+	FMOVQ 576(R26), F13
 	FMOVQ 656(R26), F0
 	WORD $0x4ee08561 // add v1.2d, v11.2d, v0.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
@@ -3821,7 +3846,7 @@ loop2:
 	FSTPQ (F1, F0), 0(R0)
 	WORD $0x6e63fca5 // fdiv v5.2d, v5.2d, v3.2d
 	WORD $0x6e62fc84 // fdiv v4.2d, v4.2d, v2.2d
-	FMOVQ 560(R26), F8
+	FMOVQ 576(R26), F8
 	FMOVQ 656(R26), F0
 	WORD $0x4ee084a1 // add v1.2d, v5.2d, v0.2d
 	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
@@ -3904,47 +3929,47 @@ loop4:
 	FMOVQ 864(R26), F2
 	WORD $0x4ee2d544 // fsub v4.2d, v10.2d, v2.2d
 	WORD $0x4ee2d523 // fsub v3.2d, v9.2d, v2.2d
-	FMOVQ 384(R26), F2
+	FMOVQ 400(R26), F2
 	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
 	WORD $0x4e62cc60 // fmla v0.2d, v3.2d, v2.2d
-	FMOVQ 416(R26), F2
-	FMOVQ 432(R26), F5
+	FMOVQ 432(R26), F2
+	FMOVQ 448(R26), F5
 	VMOV V5.B16, V4.B16
 	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	FMOVQ 448(R26), F3
+	FMOVQ 464(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	FMOVQ 464(R26), F5
+	FMOVQ 480(R26), F5
 	VMOV V5.B16, V4.B16
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	FMOVQ 480(R26), F3
+	FMOVQ 496(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	FMOVQ 496(R26), F5
+	FMOVQ 512(R26), F5
 	VMOV V5.B16, V4.B16
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	FMOVQ 512(R26), F3
+	FMOVQ 528(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	FMOVQ 528(R26), F5
-	VMOV V5.B16, V4.B16
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	FMOVQ 544(R26), F3
-	VMOV V3.B16, V2.B16
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	FMOVQ 560(R26), F5
+	FMOVQ 544(R26), F5
 	VMOV V5.B16, V4.B16
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
 	FMOVQ 560(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
+	FMOVQ 576(R26), F5
+	VMOV V5.B16, V4.B16
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	FMOVQ 576(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
@@ -3965,47 +3990,47 @@ loop4:
 	FMOVQ 864(R26), F9
 	WORD $0x4ee9d42b // fsub v11.2d, v1.2d, v9.2d
 	WORD $0x4ee9d40a // fsub v10.2d, v0.2d, v9.2d
-	FMOVQ 384(R26), F9
+	FMOVQ 400(R26), F9
 	WORD $0x4e69cd63 // fmla v3.2d, v11.2d, v9.2d
 	WORD $0x4e69cd42 // fmla v2.2d, v10.2d, v9.2d
-	FMOVQ 416(R26), F9
-	FMOVQ 432(R26), F12
+	FMOVQ 432(R26), F9
+	FMOVQ 448(R26), F12
 	VMOV V12.B16, V11.B16
 	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
 	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	FMOVQ 448(R26), F10
+	FMOVQ 464(R26), F10
 	VMOV V10.B16, V9.B16
 	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
 	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
-	FMOVQ 464(R26), F12
+	FMOVQ 480(R26), F12
 	VMOV V12.B16, V11.B16
 	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
 	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	FMOVQ 480(R26), F10
+	FMOVQ 496(R26), F10
 	VMOV V10.B16, V9.B16
 	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
 	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
-	FMOVQ 496(R26), F12
+	FMOVQ 512(R26), F12
 	VMOV V12.B16, V11.B16
 	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
 	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	FMOVQ 512(R26), F10
+	FMOVQ 528(R26), F10
 	VMOV V10.B16, V9.B16
 	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
 	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
-	FMOVQ 528(R26), F12
-	VMOV V12.B16, V11.B16
-	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	FMOVQ 544(R26), F10
-	VMOV V10.B16, V9.B16
-	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
-	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
-	FMOVQ 560(R26), F12
+	FMOVQ 544(R26), F12
 	VMOV V12.B16, V11.B16
 	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
 	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
 	FMOVQ 560(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
+	FMOVQ 576(R26), F12
+	VMOV V12.B16, V11.B16
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	FMOVQ 576(R26), F10
 	VMOV V10.B16, V9.B16
 	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
 	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
@@ -4104,7 +4129,7 @@ loop2:
 	ADD R2<<3, R4, R1
 	ADD R2<<3, R3, R0
 	FLDPQ 0(R1), (F8, F7)
-	FMOVQ 560(R26), F9
+	FMOVQ 576(R26), F9
 	FMOVQ 656(R26), F0
 	WORD $0x4ee08501 // add v1.2d, v8.2d, v0.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
@@ -4202,7 +4227,7 @@ loop2:
 	VMOV V8.B16, V7.B16
 	WORD $0x4e6acc68 // fmla v8.2d, v3.2d, v10.2d
 	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
-	FMOVQ 432(R26), F3
+	FMOVQ 448(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
 	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
@@ -4210,7 +4235,7 @@ loop2:
 	VMOV V8.B16, V7.B16
 	WORD $0x4e6acc68 // fmla v8.2d, v3.2d, v10.2d
 	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
-	FMOVQ 496(R26), F3
+	FMOVQ 512(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
 	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
@@ -4218,7 +4243,7 @@ loop2:
 	VMOV V8.B16, V7.B16
 	WORD $0x4e6acc68 // fmla v8.2d, v3.2d, v10.2d
 	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
-	FMOVQ 560(R26), F3
+	FMOVQ 576(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
 	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
@@ -4227,7 +4252,7 @@ loop2:
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	FLDPQ 32(R1), (F10, F8)
-	FMOVQ 560(R26), F12
+	FMOVQ 576(R26), F12
 	FMOVQ 656(R26), F0
 	WORD $0x4ee08541 // add v1.2d, v10.2d, v0.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
@@ -4325,7 +4350,7 @@ loop2:
 	VMOV V10.B16, V9.B16
 	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
 	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	FMOVQ 432(R26), F8
+	FMOVQ 448(R26), F8
 	VMOV V8.B16, V7.B16
 	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
 	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
@@ -4333,7 +4358,7 @@ loop2:
 	VMOV V10.B16, V9.B16
 	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
 	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	FMOVQ 496(R26), F8
+	FMOVQ 512(R26), F8
 	VMOV V8.B16, V7.B16
 	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
 	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
@@ -4341,7 +4366,7 @@ loop2:
 	VMOV V10.B16, V9.B16
 	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
 	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	FMOVQ 560(R26), F8
+	FMOVQ 576(R26), F8
 	VMOV V8.B16, V7.B16
 	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
 	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
@@ -4623,38 +4648,38 @@ DATA literals<>+320(SB)/8, $0x3dcccccd3dcccccd
 DATA literals<>+328(SB)/8, $0x3dcccccd3dcccccd
 DATA literals<>+336(SB)/8, $0x3c23d70a3c23d70a
 DATA literals<>+344(SB)/8, $0x3c23d70a3c23d70a
-DATA literals<>+352(SB)/8, $0xc4160000c4160000
-DATA literals<>+360(SB)/8, $0xc4160000c4160000
-DATA literals<>+368(SB)/8, $0x41f8000041f80000
-DATA literals<>+376(SB)/8, $0x41f8000041f80000
-DATA literals<>+384(SB)/8, $0xbfe62e42fefa39ef
-DATA literals<>+392(SB)/8, $0xbfe62e42fefa39ef
-DATA literals<>+400(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA literals<>+408(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA literals<>+416(SB)/8, $0x3e927e4fb7789f5c
-DATA literals<>+424(SB)/8, $0x3e927e4fb7789f5c
-DATA literals<>+432(SB)/8, $0x3ec71de3a556c734
-DATA literals<>+440(SB)/8, $0x3ec71de3a556c734
-DATA literals<>+448(SB)/8, $0x3efa01a01a01a01a
-DATA literals<>+456(SB)/8, $0x3efa01a01a01a01a
-DATA literals<>+464(SB)/8, $0x3f2a01a01a01a01a
-DATA literals<>+472(SB)/8, $0x3f2a01a01a01a01a
-DATA literals<>+480(SB)/8, $0x3f56c16c16c16c17
-DATA literals<>+488(SB)/8, $0x3f56c16c16c16c17
-DATA literals<>+496(SB)/8, $0x3f81111111111111
-DATA literals<>+504(SB)/8, $0x3f81111111111111
-DATA literals<>+512(SB)/8, $0x3fa5555555555555
-DATA literals<>+520(SB)/8, $0x3fa5555555555555
-DATA literals<>+528(SB)/8, $0x3fc5555555555555
-DATA literals<>+536(SB)/8, $0x3fc5555555555555
-DATA literals<>+544(SB)/8, $0x3fe0000000000000
-DATA literals<>+552(SB)/8, $0x3fe0000000000000
-DATA literals<>+560(SB)/8, $0x3ff0000000000000
-DATA literals<>+568(SB)/8, $0x3ff0000000000000
-DATA literals<>+576(SB)/8, $0x3ba3d70a3ba3d70a
-DATA literals<>+584(SB)/8, $0x3ba3d70a3ba3d70a
-DATA literals<>+592(SB)/8, $0xbd4ccccdbd4ccccd
-DATA literals<>+600(SB)/8, $0xbd4ccccdbd4ccccd
+DATA literals<>+352(SB)/8, $0xbd4ccccdbd4ccccd
+DATA literals<>+360(SB)/8, $0xbd4ccccdbd4ccccd
+DATA literals<>+368(SB)/8, $0xc4160000c4160000
+DATA literals<>+376(SB)/8, $0xc4160000c4160000
+DATA literals<>+384(SB)/8, $0x41f8000041f80000
+DATA literals<>+392(SB)/8, $0x41f8000041f80000
+DATA literals<>+400(SB)/8, $0xbfe62e42fefa39ef
+DATA literals<>+408(SB)/8, $0xbfe62e42fefa39ef
+DATA literals<>+416(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA literals<>+424(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA literals<>+432(SB)/8, $0x3e927e4fb7789f5c
+DATA literals<>+440(SB)/8, $0x3e927e4fb7789f5c
+DATA literals<>+448(SB)/8, $0x3ec71de3a556c734
+DATA literals<>+456(SB)/8, $0x3ec71de3a556c734
+DATA literals<>+464(SB)/8, $0x3efa01a01a01a01a
+DATA literals<>+472(SB)/8, $0x3efa01a01a01a01a
+DATA literals<>+480(SB)/8, $0x3f2a01a01a01a01a
+DATA literals<>+488(SB)/8, $0x3f2a01a01a01a01a
+DATA literals<>+496(SB)/8, $0x3f56c16c16c16c17
+DATA literals<>+504(SB)/8, $0x3f56c16c16c16c17
+DATA literals<>+512(SB)/8, $0x3f81111111111111
+DATA literals<>+520(SB)/8, $0x3f81111111111111
+DATA literals<>+528(SB)/8, $0x3fa5555555555555
+DATA literals<>+536(SB)/8, $0x3fa5555555555555
+DATA literals<>+544(SB)/8, $0x3fc5555555555555
+DATA literals<>+552(SB)/8, $0x3fc5555555555555
+DATA literals<>+560(SB)/8, $0x3fe0000000000000
+DATA literals<>+568(SB)/8, $0x3fe0000000000000
+DATA literals<>+576(SB)/8, $0x3ff0000000000000
+DATA literals<>+584(SB)/8, $0x3ff0000000000000
+DATA literals<>+592(SB)/8, $0x3ba3d70a3ba3d70a
+DATA literals<>+600(SB)/8, $0x3ba3d70a3ba3d70a
 DATA literals<>+608(SB)/8, $0x3727c5ac3727c5ac
 DATA literals<>+616(SB)/8, $0x3727c5ac3727c5ac
 DATA literals<>+624(SB)/8, $0xc1100000c1100000

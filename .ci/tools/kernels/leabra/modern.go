@@ -75,13 +75,16 @@ func rate() {
 	ge, gi := c.get("Ge"), c.get("Gi")
 	pull, push := c.get("Ei").Sub(theta), theta.Sub(c.get("Ee"))
 	leak := c.get("Gl").Mul(c.get("El").Sub(theta))
+	inFoot := newRunning(v.Zero(v.I32), v.Vec.Or)
 	s.each(func() {
 		vm := s.load("Vm")
 		excess := ge.Mul(s.load("Ge")).Sub(gi.Mul(s.load("Gi")).Mul(pull).Add(leak).Div(push))
-		s.store("x", s.load("Y").Less(quiet).And(vm.AtMost(theta)).Choose(vm.Sub(theta), excess))
+		x := s.load("Y").Less(quiet).And(vm.AtMost(theta)).Choose(vm.Sub(theta), excess)
+		s.store("x", x)
+		inFoot.add(x.Greater(number(footEnd)).And(x.Less(number(0))).MinusOnes())
 	})
 
-	// Two vectors at a time, since each series is one long chain. Outside the foot, nothing reads the result.
+	// Two vectors at a time, since each series is one long chain. Outside the foot nothing reads the result, so a layer may need none.
 	grow := func(starts ...v.Int) {
 		var exponents []v.Vec
 		for _, j := range starts {
@@ -93,8 +96,10 @@ func rate() {
 	}
 	width := v.Lanes(v.F32)
 	paired := s.length.And(v.N(-2 * width))
-	v.For(v.N(0), paired, v.N(2*width), func(j v.Int) { grow(j, j.Add(v.N(width))) })
-	v.EachVector(v.F32, s.length.Sub(paired), func(j v.Int) { grow(paired.Add(j)) })
+	v.If(inFoot.result().Differs(v.N(0)), func() {
+		v.For(v.N(0), paired, v.N(2*width), func(j v.Int) { grow(j, j.Add(v.N(width))) })
+		v.EachVector(v.F32, s.length.Sub(paired), func(j v.Int) { grow(paired.Add(j)) })
+	})
 
 	dt, flush := c.get("Dt"), flusher()
 	follow := func(usual bool) func() {
