@@ -97,7 +97,11 @@ func (b *board) execLine(line string, from origin) error {
 		replies = nil
 	}
 	replies = slices.DeleteFunc(replies, func(reply string) bool { return reply == "" })
-	b.reply(strings.Join(replies, "\n"))
+	said := strings.Join(replies, "; ")
+	if strings.Contains(said, "\n") || b.theme.Width(said) >= b.terminal.width { // then it needs a box anyway
+		said = strings.Join(replies, "\n")
+	}
+	b.reply(said)
 	return err
 }
 

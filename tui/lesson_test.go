@@ -139,3 +139,10 @@ func TestMarkdownIsDrawnAndQuestionsAreAnsweredInThePane(t *testing.T) {
 		term.shows("You said 5, and it came to 4", "tick 4", "a✓✗")
 	})
 }
+
+func TestShortRepliesShareTheMessageLineAndCoverNoPane(t *testing.T) {
+	inApp(t, "load samact/xor", tui.Options{Width: 80, Height: 24}, func(term *terminal) {
+		term.press(":set hidden 8; restart\r")
+		term.shows("hidden = 8 from the next restart; restarted with your values")
+	})
+}
