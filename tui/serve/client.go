@@ -190,9 +190,9 @@ func (c *client) show(options tui.Options) error {
 }
 
 func wayBack(student gradebook.Student) string {
-	kept := fmt.Sprintf("Your run is kept for %.0f hours", KeptFor.Hours())
-	if student.HasMarks() || student.ID == gradebook.TeacherID {
-		kept = "Your run is kept with your marks"
+	kept := "Your run is kept"
+	if student.HasMarks() {
+		kept += " with your marks"
 	}
 	lines := []string{
 		kept + ": connect again to get it back.",

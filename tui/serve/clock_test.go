@@ -121,7 +121,7 @@ func TestKeysPutOffIdlenessAndAFloodIsDropped(t *testing.T) {
 	})
 }
 
-func TestKeptSeatsAreBoundedInNumberAndTime(t *testing.T) {
+func TestKeptSeatsAreBoundedInNumberAndWaitForNextWeeksClass(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		var r room
@@ -152,10 +152,10 @@ func TestKeptSeatsAreBoundedInNumberAndTime(t *testing.T) {
 		if students, _ := r.Book.Students(); len(students) != mostUnmarked(2)+1 || r.holderOf(worked.Code) == "" {
 			t.Fatalf("%d students are kept, and the one with work is %q", len(students), r.holderOf(worked.Code))
 		}
-		time.Sleep(KeptFor + time.Second)
+		time.Sleep(7 * 24 * time.Hour)
 		visit("dee", 0)
-		if students, _ := r.Book.Students(); len(students) != 1 || r.holderOf(marked.Code) == "" || marked.seat.Load() != nil {
-			t.Fatalf("after a day the gradebook has %+v", students)
+		if students, _ := r.Book.Students(); r.holderOf(worked.Code) == "" || r.holderOf(marked.Code) == "" || marked.seat.Load() != nil {
+			t.Fatalf("after a week the gradebook has %+v", students)
 		}
 	})
 }

@@ -20,8 +20,6 @@ var DefaultLimits = Limits{Clients: 100, Memory: 1 << 30, Idle: 2 * time.Hour}
 var WorkspaceLimits = sim.Limits{MaxBytes: 48 << 20, Threads: 1, MaxEdits: 500, MaxSessions: 8}
 
 const (
-	// KeptFor is how long the runs and the name of a student who has no marks wait for them to come back.
-	KeptFor = 24 * time.Hour
 	// parkedTime is how long the runs of one who has gone stay in memory, with their undo.
 	parkedTime  = 5 * time.Minute
 	mostMembers = 10_000

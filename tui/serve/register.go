@@ -48,9 +48,6 @@ func (r *room) find(id identity) *member {
 	return r.whose(id)
 }
 
-// hasLapsed reports whether a member without marks has stayed away too long.
-func (m *member) hasLapsed() bool { return m.isExpendable() && time.Since(m.Seen) > KeptFor }
-
 func (m *member) isExpendable() bool { return m.occupant == nil && !m.isTeacher() && !m.HasMarks() }
 
 // holderOf returns the ID of the member whom a resume code admits, or "". It looks at every one either way.
@@ -58,7 +55,7 @@ func (r *room) holderOf(code string) (id string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, m := range r.members {
-		if sameCode(code, m.Code) && m.Code != "" && !m.hasLapsed() {
+		if sameCode(code, m.Code) && m.Code != "" {
 			id = m.ID
 		}
 	}
@@ -74,7 +71,7 @@ func (r *room) enrol(id identity) (m *member, struck []*member, err error) {
 		}
 	}
 	strike(func(m *member) bool {
-		return m.hasLapsed() || m.isExpendable() && !m.hasWork() && nameKey(m.Name) == nameKey(id.name)
+		return m.isExpendable() && !m.hasWork() && nameKey(m.Name) == nameKey(id.name)
 	})
 	taken := map[string]bool{}
 	for _, other := range r.members {

@@ -162,7 +162,7 @@ func (r *room) wakeTeacher() {
 // The caller ends with leave, and then tells occupants that it is done.
 func (r *room) enter(id identity, by *occupant) (m *member, resumed bool, err error) {
 	r.mu.Lock()
-	m, lapsed, err := r.admit(id)
+	m, struck, err := r.admit(id)
 	if err == nil {
 		resumed = m.hasWork() || m.occupant != nil
 		if m.occupant != nil {
@@ -173,7 +173,7 @@ func (r *room) enter(id identity, by *occupant) (m *member, resumed bool, err er
 		r.occupants.Add(1)
 	}
 	r.mu.Unlock()
-	for _, gone := range lapsed {
+	for _, gone := range struck {
 		r.erase(gone)
 	}
 	if err != nil {
@@ -194,7 +194,7 @@ func (r *room) enter(id identity, by *occupant) (m *member, resumed bool, err er
 }
 
 // admit finds or makes the member that a client is, and strikes off those who make way. The caller holds the lock.
-func (r *room) admit(id identity) (m *member, lapsed []*member, err error) {
+func (r *room) admit(id identity) (m *member, struck []*member, err error) {
 	m = r.whose(id)
 	present := 0
 	for _, other := range r.members {
