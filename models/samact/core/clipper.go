@@ -40,15 +40,23 @@ func (c *clippers) of(r Register) *clipper {
 	return [registerCount]*clipper{S: &c.s, U: &c.u, V: &c.v, H: &c.h, W: &c.w, Theta: &c.theta}[r]
 }
 
-// collect brings the tally of a register's overflows up to date.
+// overflowsOf returns a register's overflows and undershoots: the layer's tally, and what the kernels have counted since.
+func (l *layer) overflowsOf(r Register) (overflows, undershoots int64) {
+	overflows = l.overflows[r]
+	undershoots = l.undershoots[r]
+	if c := l.clippers.of(r); c != nil {
+		for lane, under := range c.counts[countLanes:] {
+			overflows += c.counts[lane] + under
+			undershoots += under
+		}
+	}
+	return overflows, undershoots
+}
+
+// collect moves the kernels' counts of a register into the tally.
 func (l *layer) collect(r Register) {
-	c := l.clippers.of(r)
-	if c == nil {
-		return
+	if c := l.clippers.of(r); c != nil {
+		l.overflows[r], l.undershoots[r] = l.overflowsOf(r)
+		clear(c.counts)
 	}
-	for lane, under := range c.counts[countLanes:] {
-		l.overflows[r] += c.counts[lane] + under
-		l.undershoots[r] += under
-	}
-	clear(c.counts)
 }

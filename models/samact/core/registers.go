@@ -224,14 +224,14 @@ func (n *Network) Write(layer int, r Register, i int, raw int64) {
 
 // Overflows returns how often a value has not fitted a register since the start.
 func (n *Network) Overflows(layer int, r Register) int64 {
-	n.layers[layer].collect(r)
-	return n.layers[layer].overflows[r]
+	overflows, _ := n.layers[layer].overflowsOf(r)
+	return overflows
 }
 
 // Undershoots returns how many of the Overflows lay below the register's range.
 func (n *Network) Undershoots(layer int, r Register) int64 {
-	n.layers[layer].collect(r)
-	return n.layers[layer].undershoots[r]
+	_, undershoots := n.layers[layer].overflowsOf(r)
+	return undershoots
 }
 
 // Errors returns how often a neuron of the layer has disagreed with its teacher since the start.
