@@ -19,7 +19,7 @@ import (
 
 func ownConfigFolder(t *testing.T) {
 	folder := t.TempDir()
-	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "HOME", "AppData", "LocalAppData"} {
 		t.Setenv(name, folder)
 	}
 	t.Chdir(t.TempDir())

@@ -61,7 +61,7 @@ func collectCommand() *cobra.Command {
 	return cmd
 }
 
-// configFolder is where the server's secrets, the gradebooks and the user's own progress are kept.
+// configFolder is where the server's secrets, the gradebooks and the user's own progress and autosaves are kept.
 func configFolder() (string, error) {
 	config, err := os.UserConfigDir()
 	return filepath.Join(config, "synaptick"), err

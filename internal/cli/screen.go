@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
@@ -32,7 +33,7 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 
-	folder, noFolder := autosave.UsersFolder()
+	folder, noFolder := autosaveFolder()
 	savedAny := false
 	w.Keeper = session.NewKeeper(func(run *session.Copy) error {
 		savedAny = true
@@ -44,7 +45,7 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 	options.Environ = os.Environ()
 	options.CanSuspend = underJobControl()
 	options.Paths = completePath
-	options.Saved = func() []pane.SavedRun { return savedRuns(folder) }
+	options.Saved = func() []pane.SavedRun { return savedRuns(folder, autosave.FormerFolder()) }
 	if options.Lessons == nil {
 		options.Lessons = presets.Lessons()
 	}
@@ -77,6 +78,17 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 	return nil
 }
 
+// autosaveFolder returns where the user's runs are kept, and brings there those that the first release left in the cache.
+func autosaveFolder() (autosave.Folder, error) {
+	config, err := configFolder()
+	if err != nil {
+		return "", err
+	}
+	folder := autosave.Folder(filepath.Join(config, "autosave"))
+	folder.Adopt(autosave.FormerFolder())
+	return folder, nil
+}
+
 func farewell(saved string, folder autosave.Folder) string {
 	var size uint64
 	for _, run := range folder.List() {
@@ -103,8 +115,12 @@ func (in watchedInput) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func savedRuns(folder autosave.Folder) (runs []pane.SavedRun) {
-	for _, run := range folder.List() {
+// savedRuns lists a folder's runs, and then those that could not be moved into it.
+func savedRuns(folder, former autosave.Folder) (runs []pane.SavedRun) {
+	if former == folder {
+		former = ""
+	}
+	for _, run := range append(folder.List(), former.List()...) {
 		label := fmt.Sprintf("%s at tick %s, saved %s", run.Preset, humanize.Comma(run.Tick), humanize.Time(run.Saved))
 		runs = append(runs, pane.SavedRun{Label: label, Path: run.Path, Remove: func() error { return os.Remove(run.Path) }})
 	}

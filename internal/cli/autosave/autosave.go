@@ -5,6 +5,7 @@ package autosave
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/url"
 	"os"
@@ -31,13 +32,43 @@ type Run struct {
 	id string
 }
 
-// UsersFolder returns the folder within the user's cache.
-func UsersFolder() (Folder, error) {
+// FormerFolder returns the folder in the user's cache where the first release kept its runs. Without a cache, it holds none.
+func FormerFolder() Folder {
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return "", err
+		return ""
 	}
-	return Folder(filepath.Join(cache, "synaptick", "autosave")), nil
+	return Folder(filepath.Join(cache, "synaptick", "autosave"))
+}
+
+// Adopt moves another folder's runs into this one. A run that cannot be moved stays where it is.
+func (f Folder) Adopt(from Folder) {
+	if from == f {
+		return
+	}
+	for _, run := range from.List() {
+		path := filepath.Join(string(f), filepath.Base(run.Path))
+		if os.MkdirAll(string(f), 0o700) == nil && os.Rename(run.Path, path) != nil && run.copyTo(path) == nil {
+			_ = os.Remove(run.Path) // another app may have been quicker
+		}
+	}
+}
+
+// copyTo serves where a rename cannot, as between two file systems.
+func (r Run) copyTo(path string) error {
+	file, err := os.Open(r.Path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	err = disk.CreatePrivate(path, func(w io.Writer) error {
+		_, err := io.Copy(w, file)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return os.Chtimes(path, r.Saved, r.Saved)
 }
 
 // Store writes a run, and only then removes the earlier copies of it. It is the store of a session.Keeper.

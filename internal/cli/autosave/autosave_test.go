@@ -101,3 +101,17 @@ func TestARunHasOneFileAndNoOtherRunIsRemoved(t *testing.T) {
 		t.Errorf("%d runs are kept, the newest at tick %d", len(kept), kept[0].Tick)
 	}
 }
+
+func TestACopiedRunKeepsItsBytesAndItsTime(t *testing.T) {
+	from, to := Folder(t.TempDir()), Folder(t.TempDir())
+	w := work(t, from, "load samact/xor; step 40")
+	run := from.List()[0]
+	path := filepath.Join(string(to), filepath.Base(run.Path))
+	if err := run.copyTo(path); err != nil {
+		t.Fatal(err)
+	}
+	resumed := work(t, to, "open "+command.Quote(path))
+	if sim.Checksum(resumed.Session().Model()) != sim.Checksum(w.Session().Model()) || !to.List()[0].Saved.Equal(run.Saved) {
+		t.Errorf("%+v became %+v", run, to.List())
+	}
+}
