@@ -66,6 +66,7 @@ type config struct {
 	decoder                      decoder
 	lines, outLines              int
 	window                       int
+	devices                      []string
 	imageWidth                   int
 	labels, ignore, keep, normal []string
 	reading                      tables.Reading

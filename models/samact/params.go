@@ -186,6 +186,8 @@ func (m *Model) dataParams() []sim.Param {
 	params[len(params)-1].Live = true
 	add("window", "the samples of a sound, or rows of a table, that make one spectrogram; 0 takes whole sounds and single rows",
 		sim.OrAuto(&m.window, sim.Int(&m.window, 0, 1<<24).Times(2)), classify, anomaly)
+	add("device", "columns that tell apart the devices of a time series, or none; by default those named like device or sensor_id",
+		sim.Words(&m.devices), classify, anomaly)
 	add("image_width",
 		"the width that pictures are averaged down to, or at which a table's features are drawn; 0 chooses it, or draws bars",
 		sim.Int(&m.imageWidth, 0, core.MaxLines), tables...)

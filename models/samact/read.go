@@ -20,7 +20,7 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 	options := dataset.Options{
 		Task: dataset.Task(taskNames[c.task]), Labels: c.labels, Ignore: c.ignore, Keep: c.keep, Normal: c.normal,
 		Split: dataset.Split(dataset.Splits[c.split]), Seed: setup.Seed, Scaling: scaling, Validate: c.validating,
-		Window: c.window, Width: c.imageWidth, Threads: setup.Workers(), FirstEdition: setup.Before(2),
+		Devices: c.devices, Window: c.window, Width: c.imageWidth, Threads: setup.Workers(), FirstEdition: setup.Before(2),
 	}
 	read := readTables
 	if hasIDX(setup.Data) {

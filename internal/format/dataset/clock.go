@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -15,37 +16,61 @@ import (
 // timeline is a table's rows in the order in which they are cut.
 type timeline struct {
 	rows     []int32
-	restarts map[int]bool // the places in rows where the clock starts again, and with it a recording
+	devices  int
+	restarts map[int]bool // the places in rows where another recording starts
 }
 
-// timelineOf sorts rows by a column of timestamps. Where the file holds long stretches that are each in order, it takes them
-// for recordings, such as those of several devices, which sorting would shuffle together.
-func timelineOf(t *table.Table, col, window int) timeline {
-	sorted := timeOrder(t, col)
-	rank := make([]int, len(sorted))
-	for i, row := range sorted {
-		rank[row] = i
-	}
-	restarts := map[int]bool{}
-	for row := 1; row < len(rank); row++ {
-		if rank[row] < rank[row-1] {
-			restarts[row] = true
-		}
-		if (len(restarts)+1)*window > len(rank) {
-			return timeline{rows: sorted}
+// timelineOf puts one device's rows after another's, and sorts each by a column of timestamps, unless that is -1.
+// Where a device has long stretches that are each in order, it takes them for recordings, which sorting would shuffle together.
+func timelineOf(t *table.Table, devices [][]int32, col, window int) timeline {
+	rank := firstRows(t.Rows())
+	if col >= 0 {
+		for i, row := range timeOrder(t, col) {
+			rank[row] = int32(i)
 		}
 	}
-	return timeline{firstRows(t.Rows()), restarts}
+	line := timeline{devices: len(devices), restarts: map[int]bool{}}
+	for _, rows := range devices {
+		first := len(line.rows)
+		if first > 0 {
+			line.restarts[first] = true
+		}
+		line.rows = append(line.rows, rows...)
+		var restarts []int
+		for i := 1; i < len(rows); i++ {
+			if rank[rows[i]] < rank[rows[i-1]] {
+				restarts = append(restarts, first+i)
+			}
+		}
+		if (len(restarts)+1)*window > len(rows) {
+			slices.SortFunc(line.rows[first:], func(a, b int32) int { return cmp.Compare(rank[a], rank[b]) })
+			continue
+		}
+		for _, place := range restarts {
+			line.restarts[place] = true
+		}
+	}
+	return line
+}
+
+func (line timeline) notes() (notes []string) {
+	if line.devices > 1 {
+		notes = append(notes, fmt.Sprintf("its %d devices are cut into windows apart", line.devices))
+	}
+	if n := len(line.restarts) + 1; n > line.devices {
+		notes = append(notes, fmt.Sprintf("its timestamps go back, so it is read as %d recordings, in the file's order", n))
+	}
+	return notes
 }
 
 // isClock reports whether a column rises by nearly the same step in 19 rows of 20. It then holds no signal,
 // but its level would tell the network where in the file a window lies.
-func isClock(t *table.Table, col int) bool {
+func isClock(t *table.Table, col int, rows []int32) bool {
 	const mostRows, jitter = 4096, 0.25
 	var steps []float64
 	last := math.NaN()
-	for row := range min(t.Rows(), mostRows) {
-		value, _ := t.NumberOrGap(row, col) // readSignal reports the faults
+	for _, row := range rows[:min(len(rows), mostRows)] {
+		value, _ := t.NumberOrGap(int(row), col) // readSignal reports the faults
 		if step := value - last; !math.IsNaN(step) {
 			steps = append(steps, step)
 		}

@@ -20,6 +20,7 @@ type schema struct {
 	leftOut   []string // each column with the reason
 	doubts    []string // about columns that became features
 	timeCol   int      // the first column of timestamps that is no feature, or -1
+	devices   []int    // the columns that tell a time series' devices apart
 }
 
 // chooseColumns gives each column of the training table its part.
@@ -61,6 +62,14 @@ func chooseColumns(t *table.Table, o Options) (schema, error) {
 // chooseInputs makes an input of each column that is no label, or else says why not.
 func (s *schema) chooseInputs(t *table.Table, o Options, ignored, kept []int, orders []order) error {
 	alone := t.Columns()-len(s.labels)-len(ignored) == 1
+	var inTurn []int32 // the rows, device by device
+	if o.Window > 0 {
+		var err error
+		if s.devices, err = chooseDevices(t, o); err != nil {
+			return err
+		}
+		inTurn = slices.Concat(rowsByDevice(t, s.devices)...)
+	}
 	var faults []error
 	for col, order := range orders {
 		if slices.Contains(s.labels, col) {
@@ -72,6 +81,8 @@ func (s *schema) chooseInputs(t *table.Table, o Options, ignored, kept []int, or
 		switch {
 		case slices.Contains(ignored, col):
 			reason = "ignored"
+		case !keep && slices.Contains(s.devices, col):
+			reason = "tells the devices apart"
 		case !keep && !order.isFeature(o, alone):
 			reason = order.reason(t, col)
 		case isEmpty(t, col):
@@ -80,7 +91,7 @@ func (s *schema) chooseInputs(t *table.Table, o Options, ignored, kept []int, or
 			var err error
 			in.Categories, reason, err = categories(t, col, keep)
 			faults = append(faults, err)
-		case o.Window > 0 && !keep && !alone && isClock(t, col):
+		case o.Window > 0 && !keep && !alone && isClock(t, col, inTurn):
 			reason = fmt.Sprintf("rises evenly, like a clock; --keep %s makes it a feature", flagValue(t, col))
 		}
 		if reason == "" {

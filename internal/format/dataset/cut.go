@@ -39,6 +39,9 @@ type Cut struct {
 	Columns []int `json:"columns,omitempty"`
 	Labels  []int `json:"labels,omitempty"`
 	Time    int   `json:"time,omitempty"`
+
+	Devices []int `json:"devices,omitempty"` // the columns that tell a table's devices apart
+	Ties    bool  `json:"ties,omitempty"`    // the user has named the devices, so timestamps that repeat are a coarse clock's
 }
 
 // IsMedia reports whether the rows are pictures that a Cut has made.

@@ -42,6 +42,7 @@ type Options struct {
 	Labels  []string // default the last column; only Regress takes several
 	Ignore  []string // columns to leave out
 	Keep    []string // columns that are features, whatever they look like
+	Devices []string // columns that tell a time series' devices apart, or "none"; default by their names
 	Normal  []string // the classes that Anomaly trains on; default the commonest
 	Split   Split    // default Auto
 	Seed    uint64
@@ -87,12 +88,12 @@ func (o *Options) complete() error {
 
 // IdleOptions returns what kind of data this is, and the names of the settings that can do nothing for it.
 func (d *Dataset) IdleOptions() (kind string, names []string) {
-	forTables := []string{"label", "ignore", "keep", "header", "decimal"}
+	forTables := []string{"label", "ignore", "keep", "header", "decimal", "device"}
 	switch {
 	case d.Train.from.pixels != nil:
 		return "IDX images, which are taken as they are", append(forTables, "window", "image_width", "scale")
 	case d.cut == nil:
-		return "a table", nil
+		return "a table that is not cut into windows", []string{"device"}
 	case d.cut.Medium == Series:
 		return "a table's windows", []string{"image_width"}
 	case d.cut.Medium == Pictures:

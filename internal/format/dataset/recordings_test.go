@@ -100,3 +100,48 @@ func TestAStrayFileDoesNotChooseTheMedium(t *testing.T) {
 		}
 	}
 }
+
+func TestDevicesThatTakeTurnsAreCutApart(t *testing.T) {
+	const rows = 256 // of each of two devices
+	log := func(header, prefix string, place func(i int) (device, tick int)) string {
+		for i := range 2 * rows {
+			device, tick := place(i)
+			header += fmt.Sprintf("\n%d,%s%d,%d,%c", tick, prefix, device, tick*tick%7+100*device, 'a'+tick/64%2)
+		}
+		return header
+	}
+	inTurns := func(i int) (int, int) { return i % 2, i / 2 }
+	inBlocks := func(i int) (int, int) { return i / rows, i % rows }
+	features := func(table string, devices ...string) (all []int32) {
+		t.Helper()
+		d, err := load(table, table, Options{Window: 16, Devices: devices})
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan := d.Plan()
+		if d, err = load(table, table, Options{Window: 16, Plan: &plan}); err != nil {
+			t.Fatal(err)
+		}
+		for _, set := range []*Set{d.Train, d.Test} {
+			for row := range set.Len() {
+				values := make([]int32, d.Width*d.Height)
+				set.Features(row, values)
+				all = append(all, values...)
+			}
+		}
+		return all
+	}
+	want := features(log("time,wrist,x,label", "d", inBlocks), oneDevice)
+	for header, prefix := range map[string]string{"time,device,x,label": "", "time,Sensor,x,label": "s", "t,Sensor ID,x,label": ""} {
+		if !slices.Equal(features(log(header, prefix, inTurns)), want) {
+			t.Errorf("%s gives other windows than one device after the other", header)
+		}
+	}
+	unnamed := log("time,wrist,x,label", "w", inTurns)
+	if _, err := load(unnamed, "", Options{Window: 16}); !strings.Contains(fmt.Sprint(err), "--set device=COLUMN") {
+		t.Errorf("repeated timestamps give %v", err)
+	}
+	if !slices.Equal(features(unnamed, "wrist"), want) || slices.Equal(features(unnamed, oneDevice), want) {
+		t.Error("the devices that the user names are not heeded")
+	}
+}

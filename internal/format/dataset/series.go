@@ -58,6 +58,8 @@ func (d *Dataset) chooseSeriesCut(t *table.Table, o Options) (err error) {
 		return err
 	}
 	c := &Cut{Medium: Series, Width: seriesFrames, Window: float64(o.Window), Labels: d.columns.labels, Time: d.columns.timeCol}
+	c.Devices = d.columns.devices
+	c.Ties = len(o.Devices) > 0
 	var names []string
 	for _, in := range d.columns.inputs {
 		if in.Categories != nil {
@@ -83,6 +85,9 @@ func (d *Dataset) followSeriesCut(t *table.Table, o Options) (err error) {
 	if d.cut, err = o.Plan.recordedCut(t.Name(), Series); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(d.cut.Devices, func(col int) bool { return col < 0 || col >= t.Columns() }) {
+		return errPlan(t.Name())
+	}
 	columns := Plan{Labels: d.cut.Labels, LeftOut: o.Plan.LeftOut}
 	for _, col := range d.cut.Columns {
 		columns.Inputs = append(columns.Inputs, Input{Column: col})
@@ -98,24 +103,25 @@ func (d *Dataset) readSeries(t *table.Table) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	times := timeline{rows: firstRows(t.Rows())}
-	if col := d.columns.timeCol; col >= 0 && at[col] >= 0 {
-		times = timelineOf(t, at[col], int(d.cut.Window))
+	s := &sheet{name: t.Name(), notes: slices.Clone(t.Notes())}
+	times, err := d.seriesTimeline(t, at)
+	if err != nil {
+		return nil, err
 	}
 	order := times.rows
-	s := &sheet{name: t.Name(), notes: slices.Clone(t.Notes())}
 	labels, err := d.seriesLabels(s, t, at, order)
 	if err != nil {
 		return nil, err
 	}
-	if n := len(times.restarts); n > 0 {
-		s.notes = append(s.notes, fmt.Sprintf("its timestamps go back, so it is read as %d recordings, in the file's order", n+1))
-	}
+	s.notes = append(s.notes, times.notes()...)
 	starts := d.cutSeries(s, t, times, labels)
 	switch {
 	case t.Rows() < int(d.cut.Window):
 		return nil, fmt.Errorf("%s has %s, and a window takes %.0f: give more, or train with a lower window",
 			t.Name(), count(t.Rows(), "row"), d.cut.Window)
+	case len(starts) == 0 && len(d.cut.Devices) > 0:
+		return nil, fmt.Errorf("%s: no device has %.0f rows on end with one label: lower window, or train with --set device=%s "+
+			"if %.40q does not tell devices apart", t.Name(), d.cut.Window, oneDevice, d.columns.names[d.cut.Devices[0]])
 	case len(starts) == 0:
 		return nil, fmt.Errorf("%s: the label %.40q never stays the same for %.0f rows: "+
 			"lower window, or choose another with --label COLUMN", t.Name(), d.seriesLabel(), d.cut.Window)
@@ -132,6 +138,25 @@ func (d *Dataset) readSeries(t *table.Table) (*sheet, error) {
 		s.tracks = append(s.tracks, track{t.ColumnName(at[col]), signal, starts})
 	}
 	return s, nil
+}
+
+// seriesTimeline orders a table's rows, and divides them into recordings.
+func (d *Dataset) seriesTimeline(t *table.Table, at []int) (timeline, error) {
+	var deviceCols []int
+	for _, col := range d.cut.Devices {
+		if at[col] >= 0 {
+			deviceCols = append(deviceCols, at[col])
+		}
+	}
+	timeCol := -1
+	if col := d.columns.timeCol; col >= 0 {
+		timeCol = at[col]
+	}
+	times := timelineOf(t, rowsByDevice(t, deviceCols), timeCol, int(d.cut.Window))
+	if timeCol < 0 || d.cut.Ties {
+		return times, nil
+	}
+	return times, times.checkTies(t, timeCol)
 }
 
 // seriesLabel returns the name of the label's column.
