@@ -164,6 +164,8 @@ func (c *config) addColumnParams(params *paramList, kind taskKind) {
 		params.add("weights", "column of counts or standard errors that weights the rows, or none; by default n, sem or sd",
 			sim.Text(&c.Weights))
 	}
+	params.add("condition", "the value in a column such as drug or genotype whose rows are fitted, or all to pool them",
+		sim.Text(&c.Condition))
 	params.add("ignore", "columns to leave out", sim.Words(&c.Ignore))
 	*params = append(*params, c.reading.Params()...)
 }

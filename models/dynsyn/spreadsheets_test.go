@@ -91,8 +91,33 @@ func TestEachCellIsFittedInEachCondition(t *testing.T) {
 	table := rowsOf("Cell,Drug,time_ms,amp", func(k, n int, interval, y float64) string {
 		return fmt.Sprint(k/2, ",", []string{"none", "ttx"}[k%2], ",", float64(n)*interval, ",", y*float64(k+1))
 	})
-	mustNote(t, fitPulses(t, table), `--set cell="Cell,Drug"`)
 	allNear(t, "α", fitPulses(t, table, "cell=Cell,Drug").cellFits().columns[0].values, 0.6, 1.2, 1.8, 2.4)
+}
+
+func TestConditionsAreNotBlended(t *testing.T) {
+	const merged = 10 // a cell's name stands on the first of its rows alone
+	table := rowsOf("Cell,Drug,time_ms,amp", func(k, n int, interval, y float64) string {
+		cell := []string{fmt.Sprint("c", k/2), ""}[min((5*k+n)%merged, 1)]
+		return fmt.Sprint(cell, ",", []string{"control", "TTX"}[k%2], ",", float64(n)*interval, ",", y*float64(1+k%2))
+	})
+	for want, setup := range map[string]*sim.Setup{
+		`2 conditions in Drug (control, TTX)`: setupOf(1, table, "task=pulses"),
+		`--set condition="control"`:           setupOf(1, table, "task=pulses", "train=Drug"),
+		`unknown condition "txx"`:             setupOf(1, table, "task=pulses", "condition=txx"),
+		`(wt/0, wt/10)`:                       setupOf(1, "x,y,genotype,drug\n1,2,wt,0\n2,3,wt,10\n"),
+		`no column of conditions`:             setupOf(1, depressing, "task=pulses", "condition=ttx"),
+	} {
+		if _, err := newModel(setup); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q is not in %v", want, err)
+		}
+	}
+	near(t, "α in control", metric(fitPulses(t, table, "condition=control"), "alpha"), 0.6, 1e-5)
+	allNear(t, "α of each cell in TTX", fitPulses(t, table, "condition=ttx").cellFits().columns[0].values, 1.2, 1.2)
+	mustNote(t, fitPulses(t, table, "condition=all"), "20 pulses")
+
+	former := setupOf(1, formatted("Drug,time_ms,amp", "d%[5]d,%[1]g,%[2]g"), "task=pulses")
+	former.Edition = 1
+	mustNote(t, build(t, former), "20 pulses")
 }
 
 func TestColumnsOfPulsesNeedTheirSpacing(t *testing.T) {
@@ -126,7 +151,6 @@ func TestAWronglyHeldConstantIsNotBlamedOnTheForm(t *testing.T) {
 func TestNotesSayWhatTheFitAssumes(t *testing.T) {
 	mustNote(t, fitPulses(t, depressing, "form=tm", "rate.U=0"), "only where the fit starts")
 	mustNote(t, fitPulses(t, depressing, "form=tm", "start.tau_rec=8000"), " s: give it in seconds")
-	mustNote(t, fitPulses(t, formatted("Drug,time_ms,amp", "d%[5]d,%[1]g,%[2]g")), "every Drug is pooled")
 	mustNote(t, fitPulses(t, formatted("time_ms,cell 1,SEM 1,cell 2,SEM 2", "%[1]g,%[2]g,%[7]g,%[2]g,%[7]g")), "do not weight the fit")
 }
 

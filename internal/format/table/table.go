@@ -53,6 +53,16 @@ func (t *Table) Name() string { return t.name }
 // Rows returns the number of data rows, at least 1.
 func (t *Table) Rows() int { return len(t.rows) }
 
+// Select returns a table of some of the rows, of which there must be at least one. They keep their lines.
+func (t *Table) Select(rows []int) *Table {
+	part := *t
+	part.rows = make([]row, len(rows))
+	for i, row := range rows {
+		part.rows[i] = t.rows[row]
+	}
+	return &part
+}
+
 // Columns returns the number of columns, at least 1. Unnamed columns that are
 // empty, and an unnamed index of whole numbers, are not among them.
 func (t *Table) Columns() int { return len(t.columns) }

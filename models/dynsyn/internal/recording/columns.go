@@ -48,7 +48,8 @@ type sheet struct {
 	setup *sim.Setup
 	part  string // that the table has in the run
 
-	factors map[int]float64 // that turn a column into another unit
+	factors map[int]float64   // that turn a column into another unit
+	moved   map[[2]int]string // merged cells, by row and column
 }
 
 // columns are the roles that a table's columns were given. Saved runs hold them as JSON.

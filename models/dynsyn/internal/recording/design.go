@@ -31,13 +31,12 @@ const (
 )
 
 var (
-	sweepNames     = text.Pattern(`^(` + sweepWords + `)` + idWords)
-	cellNames      = text.Pattern(`^(` + cellWords + `)` + idWords)
-	protocolNames  = text.Pattern(`^(train|protocol)` + idWords)
-	conditionNames = text.Pattern(`^(condition|genotype|group|drug|treatment)` + idWords)
-	cellStems      = text.Pattern(`(^| )(` + cellWords + `)( |$)`)
-	pulseStems     = text.Pattern(`^(` + pulseWords + `)( |$)`)
-	responseStems  = text.Pattern(`(^| )(y|output|` + sweepWords + `|` + cellWords + `|` + pulseWords + `)( |$)`)
+	sweepNames    = text.Pattern(`^(` + sweepWords + `)` + idWords)
+	cellNames     = text.Pattern(`^(` + cellWords + `)` + idWords)
+	protocolNames = text.Pattern(`^(train|protocol)` + idWords)
+	cellStems     = text.Pattern(`(^| )(` + cellWords + `)( |$)`)
+	pulseStems    = text.Pattern(`^(` + pulseWords + `)( |$)`)
+	responseStems = text.Pattern(`(^| )(y|output|` + sweepWords + `|` + cellWords + `|` + pulseWords + `)( |$)`)
 	// asideNames are what else is measured of a response, beside its size.
 	asideNames = text.Pattern(`(^| )(latency|onset|rise|decay|width|baseline|time|rs|rin)( |$)`)
 	// numbering is what tells the columns of a family apart: the 2 of sweep2, the b of cell b, or an ordinal.

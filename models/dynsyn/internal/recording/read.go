@@ -16,9 +16,9 @@ const RowBytes = 160
 
 // Options is what the user has said of a table. An empty name leaves the column to be found.
 type Options struct {
-	Input, Label, Time, Cell, Weights string
-	Train, Ignore                     []string
-	DT                                float64 // the sample period, or sim.Auto
+	Input, Label, Time, Cell, Condition, Weights string
+	Train, Ignore                                []string
+	DT                                           float64 // the sample period, or sim.Auto
 }
 
 // Content is what a table's rows are taken for.
@@ -55,6 +55,9 @@ func (rd *Reader) Read(part string, files []sim.File) (*Record, error) {
 		s.taken = s.free(func(col int) bool { return slices.Contains(rd.Ignore, s.ColumnName(col)) })
 	}
 	rd.Notes = append(rd.Notes, s.Notes()...)
+	if err := rd.chooseCondition(s); err != nil {
+		return nil, err
+	}
 	find, read := rd.sampleColumns, rd.samples
 	switch rd.Content {
 	case OfPulses:

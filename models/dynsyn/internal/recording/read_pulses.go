@@ -286,23 +286,6 @@ func (t *pulseSheet) timeOf(row, i int, earlier []Pulse) (time float64, restart 
 	return time, last >= 0 && time == earlier[0].Time && time < earlier[last].Time
 }
 
-// notePooling names each column of conditions, such as control and drug, that are fitted as one.
-func (rd *Reader) notePooling(t *pulseSheet) {
-	for col := range t.Columns() {
-		if !conditionNames().MatchString(t.words(col)) || slices.Contains(t.found.Cells, col) {
-			continue
-		}
-		differs := func(cell string) bool { return cell != "" && !strings.EqualFold(cell, t.Cell(0, col)) }
-		if slices.ContainsFunc(t.Text(col), differs) {
-			var apart []string
-			for _, part := range slices.Concat(t.found.Cells, []int{col}) {
-				apart = append(apart, t.ColumnName(part))
-			}
-			rd.Note("every %s is pooled in each fit: --set cell=%q fits them apart too", t.ColumnName(col), strings.Join(apart, ","))
-		}
-	}
-}
-
 func (rd *Reader) describePulses(t *pulseSheet) {
 	r, found := t.record, t.found
 	responses, clock := t.names(found.responses()), t.ColumnName(found.Pair[0])
@@ -328,7 +311,6 @@ func (rd *Reader) describePulses(t *pulseSheet) {
 	if r.Unit == "" {
 		rd.Note("τ is in the unit of %s", clock)
 	}
-	rd.notePooling(t)
 	unmeasured := 0
 	for n := range r.D {
 		if !r.Scores(n) && !(r.Paired && r.Gaps[n] == 0) {
