@@ -15,13 +15,19 @@ type features [3 * maxLevels]float64
 func (t tile) measure(levels []bands, side int) (f features) {
 	for l, level := range levels {
 		n := side >> (l + 1)
-		for b, p := range level[cH:] {
-			sum := 0.0
-			for y := range n {
-				for _, c := range p.row(t.top>>(l+1) + y)[t.left>>(l+1):][:n] {
-					sum += float64(c * c)
-				}
+		top, left := t.top>>(l+1), t.left>>(l+1)
+		var horizontal, vertical, diagonal float64 // summed side by side, since each addition waits for the one before
+		for y := top; y < top+n; y++ {
+			h := level[cH].row(y)[left:][:n]
+			v := level[cV].row(y)[left:][:n]
+			d := level[cD].row(y)[left:][:n]
+			for x := range h {
+				horizontal += float64(h[x] * h[x])
+				vertical += float64(v[x] * v[x])
+				diagonal += float64(d[x] * d[x])
 			}
+		}
+		for b, sum := range [...]float64{horizontal, vertical, diagonal} {
 			f[3*l+b] = ln(sum/float64(side*side) + 0.01) // n² coefficients, each 2^level too large
 		}
 	}
