@@ -18,6 +18,25 @@ func (n *Network) backward() {
 	}
 }
 
+// isRoutine reports whether a small network's updates need nothing that runSmall lacks: no hook, no rounding,
+// no value past a lane, and no fold that must be summed afresh.
+func (n *Network) isRoutine() bool {
+	hidden, output, f := &n.layers[0], &n.layers[1], &n.fold
+	switch {
+	case len(n.afterLearn) > 0 || n.settings.TeachWeights != BeforeUpdate || output.mirror.empty():
+		return false
+	case !output.rules.teach.floors || float64(output.Neurons)*output.bounds.peak > math.MaxInt32:
+		return false
+	case f.summing && (!f.sharing || hidden.plan.weights.fit || hidden.sumsCarefully()):
+		return false
+	}
+	return hidden.updatesInLanes() && output.updatesInLanes()
+}
+
+func (l *layer) updatesInLanes() bool {
+	return !l.Frozen && l.rules.weight.floors && !l.plan.weights.wide && !l.plan.theta.wide && !l.plan.sumsWide()
+}
+
 // findWrong marks the neurons whose X differs from their T, and counts them.
 func (l *layer) findWrong() (errors int) {
 	for w, x := range l.x {

@@ -40,3 +40,15 @@ func (n *Network) NotePaths(paths map[string]int) {
 		note("clipped past 32 bits", l.clippers.s.upperWord && clipped(S))
 	}
 }
+
+// NoteRoutinePaths is NotePaths for the learning within runSmall.
+func (n *Network) NoteRoutinePaths(paths map[string]int) {
+	hidden, output := &n.layers[0], &n.layers[1]
+	for path, taken := range map[string]bool{
+		"folded": n.fold.sharing, "unfolded": !n.fold.summing,
+		"clipped hidden W": n.Overflows(0, W) > 0, "clipped output W": n.Overflows(1, W) > 0, "free output W": !output.plan.weights.fit,
+		"clipped theta": n.Overflows(0, Theta) > 0, "tabled hidden": hidden.table.of != nil, "tabled output": output.table.of != nil,
+	} {
+		paths[path] += int(bit(taken && n.routine))
+	}
+}

@@ -1,6 +1,6 @@
 package core
 
-// runKernels runs the cued ticks from from on, at most up to to, and returns the next. It stops after one that learns.
+// runKernels runs the cued ticks from from on, at most up to to, and returns the next. It may stop after one that learns.
 func (n *Network) runKernels(from, to int, first bool) (next int) {
 	if first {
 		n.clearCarried()
@@ -12,6 +12,7 @@ func (n *Network) runKernels(from, to int, first bool) (next int) {
 		n.replanned = false
 	}
 	if n.small {
+		n.routine = to-from > 1 && n.isRoutine()
 		next = runSmall(n, from, to)
 	} else {
 		next = runTicks(n, from, to)
@@ -71,6 +72,7 @@ func (s *Settings) isSmall() bool {
 }
 
 // runSmallGo is runTicksGo for a small network, whose neurons the vector forms keep in registers.
+// While learning is routine and the leases last, they also run backward after any tick but the last, and go on.
 func runSmallGo(n *Network, from, to int) (next int) { return runTicksGo(n, from, to) }
 
 // sumInputs writes S. A fold is only in use in ticks in which no partial sum can be clipped.

@@ -125,11 +125,24 @@ func (s stateOf) State(c *sim.Codec) { s.net.State(c) }
 
 func encode(n *core.Network) []byte { return sim.EncodeState(stateOf{net: n}) }
 
+// routineSettings are those of a small network that can learn within its kernel.
+func routineSettings(r *rand.Rand) core.Settings {
+	s := randomSettings(r)
+	for len(s.Layers) != 2 || s.Bits > 30 && s.Frac > 20 {
+		s = randomSettings(r)
+	}
+	s.Rounding, s.SignOrder, s.TeachWeights, s.Latency = core.Floor, core.ShiftFirst, core.BeforeUpdate, 0
+	s.Ticks = pick(r, 32, 66, 250)
+	s.Layers[0].Neurons = pick(r, 3, 16, 17, 32)
+	s.Layers[1].Neurons = pick(r, 1, 3, 10, 16)
+	return s
+}
+
 // followLiteral runs a random network in a random mix of ways, beside the literal engine and beside a copy that only
 // ever steps phase by phase, which also counts the overflows. It notes the paths that the kernels took.
-func followLiteral(t *testing.T, seed uint64, paths map[string]int) {
+func followLiteral(t *testing.T, seed uint64, settings func(*rand.Rand) core.Settings, notePaths func(*core.Network)) {
 	r := rand.New(rand.NewPCG(seed, 0))
-	n := randomNetwork(r)
+	n := randomWeights(r, settings(r))
 	s := *n.Settings()
 	want, plain := literal.Copy(n), n.Clone()
 	ways := pick(r, 20, 400) // some networks stay in the kernels until their plans run out
@@ -154,7 +167,7 @@ func followLiteral(t *testing.T, seed uint64, paths map[string]int) {
 				n = n.Clone()
 				fallthrough
 			default:
-				end += r.IntN(min(s.Ticks-tick, pick(r, 1, 4, 16)))
+				end += r.IntN(min(s.Ticks-tick, pick(r, 1, 4, 16, s.Ticks)))
 				n.Play(tick, end)
 			}
 			for ; tick < end; tick++ {
@@ -168,7 +181,7 @@ func followLiteral(t *testing.T, seed uint64, paths map[string]int) {
 			if tick < 2 || r.IntN(4) == 0 {
 				requireEqual(t, seed, n, want)
 			}
-			n.NotePaths(paths)
+			notePaths(n)
 		}
 	}
 	requireEqual(t, seed, plain, want)
@@ -177,11 +190,11 @@ func followLiteral(t *testing.T, seed uint64, paths map[string]int) {
 	}
 }
 
-func followMany(t *testing.T, from, to uint64) {
+func followMany(t *testing.T, from, to uint64, settings func(*rand.Rand) core.Settings, note func(*core.Network, map[string]int)) {
 	simdtest.Each(t, func(t *testing.T) {
 		paths := map[string]int{}
 		for seed := from; seed < to; seed++ {
-			followLiteral(t, seed, paths)
+			followLiteral(t, seed, settings, func(n *core.Network) { note(n, paths) })
 		}
 		if slices.Min(slices.Collect(maps.Values(paths))) == 0 {
 			t.Errorf("the random networks no longer reach every path: %v", paths)
@@ -191,10 +204,16 @@ func followMany(t *testing.T, from, to uint64) {
 
 const fewNetworks = 100
 
-func TestBackendsEqualTheLiteralEngine(t *testing.T) { followMany(t, 0, fewNetworks) }
+func TestBackendsEqualTheLiteralEngine(t *testing.T) {
+	followMany(t, 0, fewNetworks, randomSettings, (*core.Network).NotePaths)
+}
+
+func TestBackendsLearnRoutinelyAsTheLiteralEngineDoes(t *testing.T) {
+	followMany(t, 0, uint64(*networks/3), routineSettings, (*core.Network).NoteRoutinePaths)
+}
 
 func TestEngineEqualsTheLiteralOne(t *testing.T) {
-	followMany(t, fewNetworks, fewNetworks+uint64(*networks))
+	followMany(t, fewNetworks, fewNetworks+uint64(*networks), randomSettings, (*core.Network).NotePaths)
 }
 
 func TestBackendsReadAsAFrozenNetworkDoes(t *testing.T) { simdtest.Each(t, readMany) }
@@ -248,4 +267,24 @@ func TestStateSurvivesDecodingAtEveryPhase(t *testing.T) {
 			t.Fatalf("seed %d: the restored network went another way", seed)
 		}
 	}
+}
+
+// An output that can never reach its threshold gains weight in every tick, so the first plan must give way to one that clips.
+func TestBackendsRenewThePlanOfAWeightThatKeepsGrowing(t *testing.T) {
+	simdtest.Each(t, func(t *testing.T) {
+		steady := core.LayerSettings{Neurons: 1, Grad: core.Surrogate{Linear: true}, Teach: core.Surrogate{Linear: true}}
+		s := core.Settings{Inputs: 1, Ticks: 250, Eta: 8, Iota: 32, Layers: []core.LayerSettings{steady, steady}}
+		s.Bits, s.HBits, s.Frac, s.Overflow = 16, 16, 12, core.Wrap
+		n := core.New(s)
+		_, highest := s.Limits(1, core.Theta)
+		n.Write(1, core.Theta, 0, highest)
+		always := core.Trains{uint16(s.Ticks), 1, 0}
+		for range 9 { // 2,048 steps of 2^-8 reach the end of W's range
+			n.Present(always, always)
+			n.Play(0, s.Ticks)
+		}
+		if got := n.Overflows(1, core.W); got != 1 {
+			t.Errorf("W wrapped %d times, want 1", got)
+		}
+	})
 }

@@ -29,9 +29,10 @@ type Network struct {
 	following
 	fold fold
 
-	faulty bool // some layer is
-	small  bool // as isSmall says
-	reads  bool // it belongs to a Reader, so it needs no H and never learns
+	faulty  bool // some layer is
+	small   bool // as isSmall says
+	routine bool // as isRoutine says, for the kernel that is about to run
+	reads   bool // it belongs to a Reader, so it needs no H and never learns
 
 	scripts  scripts
 	teaching script // the teacher that the kernels read

@@ -9,11 +9,12 @@ import (
 // whichever of them spike, and no branch that the processor could mispredict. Updates cost more, since the sums
 // must follow, so a layer has a table only while it learns little. It is no part of the state, and a copy has none.
 type table struct {
-	sums   []int32 // sixteen rows for each quad; empty while there is no table
-	coarse []int32 // while a sum may not fit a lane: the same, of the weights without their low 16 bits
-	of     *bank
-	quads  int     // those that have inputs
-	churn  float32 // a running mean of the vectors that learn in a sample
+	sums    []int32 // sixteen rows for each quad; empty while there is no table
+	coarse  []int32 // while a sum may not fit a lane: the same, of the weights without their low 16 bits
+	of      *bank
+	quads   int     // those that have inputs
+	learned int     // the vectors that have learned in this sample
+	churn   float32 // a running mean of that
 
 	// Under PerAdd, a neuron's slack is how far a partial sum can lie beyond the two at the ends of its quad: half the
 	// total of the quad's |W|, up to MaxInt32. A tick in which that leaves room for clipping misses, and adds row by row.
@@ -32,8 +33,8 @@ const (
 // chooseTable decides whether a layer has a table for the sample that is about to start.
 func (n *Network) chooseTable(l *layer, from *bank, rows int) {
 	t := &l.table
-	t.churn += (float32(missCost*t.misses) - t.churn) * churnWeight
-	t.misses = 0
+	t.churn += (float32(t.learned+missCost*t.misses) - t.churn) * churnWeight
+	t.learned, t.misses = 0, 0
 	vectors, written := float32(l.stride/lanes), t.churn
 	if from.pending != nil { // a fold is new in every sample
 		t.drop()
@@ -74,7 +75,7 @@ func (t *table) drop() {
 // retabulate follows an update.
 func (l *layer) retabulate(errors int) {
 	t := &l.table
-	t.churn += float32(min(errors, l.stride/lanes)) * churnWeight
+	t.learned += min(errors, l.stride/lanes)
 	if t.of != nil {
 		tabulate(t, l.stride, l.wrong)
 	}

@@ -52,6 +52,8 @@ func isSet(flag v.Place) v.Condition { return flag.Int().Differs(zero) }
 
 func isFilled(slice v.Place) v.Condition { return slice.Len().Differs(zero) }
 
+func increase(counter v.Place, by v.Int) { counter.SetInt(counter.Int().Add(by)) }
+
 // either describes body twice, and runs the one that a flag selects.
 func either(flag v.Place, body func(set bool)) {
 	v.IfElse(isSet(flag), func() { body(true) }, func() { body(false) })

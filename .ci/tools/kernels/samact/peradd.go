@@ -88,7 +88,7 @@ func (s summing) lookUpUnclipped(done v.Label) {
 		reach = unsignedMax(reach, sizes[k].Add(row(table, "slack").At(s.first).At(offset).Load()))
 	}
 	v.GotoIf(unsignedMax(reach, highest).Equal(reach).Bits().Equal(zero), done)
-	table.Field("misses").SetInt(table.Field("misses").Int().Add(v.N(1)))
+	increase(table.Field("misses"), v.N(1))
 	for _, low := range s.lows {
 		low.Set(number(0))
 	}

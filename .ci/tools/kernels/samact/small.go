@@ -96,12 +96,28 @@ func runSmall() {
 // runHeld is runTicks for a hidden layer of so many lanes, and an output layer of one column.
 func runHeld(first v.Place, lanes int) {
 	t := v.Param("from").Int().Var()
-	hidden := hold(layer{Place: first}, lanes)
+	again, done := v.NewLabel("again"), v.NewLabel("done")
+	again.Here()
+	hidden, output, teacher := runUntilError(first, lanes, t)
+	v.GotoIf(t.AtLeast(v.Param("to").Int()), done)
+	v.GotoIf(isSet(network().Field("routine")).Not(), done)
+	for _, l := range []*heldLayer{hidden, output} {
+		v.GotoIf(l.Field("lease").Int().Equal(zero), done)
+	}
+	learnRoutinely(hidden, output, teacher.Int(), network().Field("tick").Int().Add(t.Sub(v.Param("from").Int())))
+	v.Goto(again)
+	done.Here()
+	v.Result(0).SetInt(t.Int)
+}
+
+// runUntilError moves t past the next tick whose output differs from the teacher, or to the end. It leaves all in memory.
+func runUntilError(first v.Place, lanes int, t v.IntVar) (hidden, output *heldLayer, teacher playhead) {
+	hidden = hold(layer{Place: first}, lanes)
 	summed, remembered := follow(hidden.summed().Field("script"), t.Int), follow(hidden.remembered().Field("script"), t.Int)
-	teacher := follow(network().Field("teaching"), t.Int)
+	teacher = follow(network().Field("teaching"), t.Int)
 	hidden.in = scripted{hidden.summed, func() v.Place { return summed.Place }}
 	learns := learning()
-	output := hold(layer{Place: first.At(v.N(1)), in: hidden}, columnLanes)
+	output = hold(layer{Place: first.At(v.N(1)), in: hidden}, columnLanes)
 	var history []v.VecVar // of the hidden spikes
 	for _, offset := range offsets(lanes) {
 		history = append(history, row(output.Place, "lines", "h").At(offset).Load().Var())
@@ -114,9 +130,9 @@ func runHeld(first v.Place, lanes int) {
 	stop := v.NewLabel("stop")
 	v.Repeat(func() v.Condition {
 		hidden.integrate()
+		v.If(learns, func() { hidden.stepHistory(remembered.Place) }) // while the output's sum waits for its spikes
 		output.integrate()
 		v.If(learns, func() {
-			hidden.stepHistory(remembered.Place)
 			output.eachHistory(func(step remember) {
 				for k, n := range hidden.neurons {
 					history[k].Set(step(history[k].Vec, n.potential.AtLeast(n.theta), number(1)))
@@ -135,8 +151,8 @@ func runHeld(first v.Place, lanes int) {
 		return t.Less(v.Param("to").Int())
 	})
 	stop.Here()
-	v.Result(0).SetInt(t.Int)
 	store()
 	hidden.finish()
 	output.finish()
+	return hidden, output, teacher
 }

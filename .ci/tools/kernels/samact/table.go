@@ -42,9 +42,12 @@ func inTurn(add func(row v.Place)) func([columnQuads]v.Place) {
 }
 
 func tabulate() {
-	table, stride := v.Param("t").Deref(), v.Param("stride").Int()
+	writeTable(v.Param("t").Deref(), v.Param("stride").Int(), storedSet{v.Param("neurons")}, true)
+}
+
+func writeTable(table v.Place, stride v.Int, neurons neuronSet, mayBeWide bool) {
 	bytes := pitches(stride, quadRows)
-	eachBatch(v.Param("neurons"), 1, func(firsts []v.Int) {
+	eachBatch(neurons, 1, func(firsts []v.Int) {
 		bank := table.Field("of").Deref()
 		write := func(sums, rows string, part func(v.Vec) v.Vec) {
 			to := &walk{at: row(table, sums).At(firsts[0]).Cursor(), bytes: bytes}
@@ -53,9 +56,11 @@ func tabulate() {
 		}
 		whole := func(w v.Vec) v.Vec { return w }
 		write("sums", "w", whole)
-		v.If(isFilled(table.Field("coarse")), func() {
-			v.IfElse(isFilled(bank.Field("coarse")), func() { write("coarse", "coarse", whole) }, func() { write("coarse", "w", coarse) })
-		})
+		if mayBeWide {
+			v.If(isFilled(table.Field("coarse")), func() {
+				v.IfElse(isFilled(bank.Field("coarse")), func() { write("coarse", "coarse", whole) }, func() { write("coarse", "w", coarse) })
+			})
+		}
 		v.If(isFilled(table.Field("slack")), func() { measureSlack(table, firsts[0], stride) })
 	})
 }

@@ -2,54 +2,56 @@ package samact
 
 import v "github.com/synaptick/synaptick/tools/vector"
 
-// update is a call of updateLayer.
+// update is one layer's WEIGHTS and THRESHOLD.
 type update struct {
-	layer, bank v.Place
-	floors      bool
+	learner
+	bank   v.Place
+	floors bool
 }
 
 func updateLayer() {
-	l, bank := v.Param("l").Deref(), v.Param("to").Deref()
-	v.IfElse(isSet(field(l, "plan", "theta", "fit")), func() {
-		either(field(l, "plan", "theta", "wide"), func(wide bool) {
-			c := clipperOf(l, "theta")
-			updateThresholds(l, wide, c.fit)
-			c.finish()
-		})
-	}, func() { updateThresholds(l, false, func(theta exact) v.Vec { return theta.low }) })
-	either(field(l, "rules", "weight", "floors"), func(floors bool) {
+	l, bank := storedLearner(v.Param("l").Deref()), v.Param("to").Deref()
+	plan := l.Field("plan")
+	either(field(plan, "theta", "wide"), func(wide bool) { l.updateThresholds(wide, v.Param("stamp").Splat()) })
+	either(field(l.Place, "rules", "weight", "floors"), func(floors bool) {
 		u := update{l, bank, floors}
-		v.If(isFilled(field(l, "mirror", "w")), func() { either(field(l, "plan", "weights", "fit"), u.mirrored) })
+		fit, wide := field(plan, "weights", "fit"), field(plan, "weights", "wide")
+		v.If(isFilled(field(l.Place, "mirror", "w")), func() {
+			v.IfElse(isSet(wide), func() { u.mirrored(true, true) }, func() { either(fit, func(fit bool) { u.mirrored(fit, false) }) })
+		})
 		v.IfElse(isFilled(bank.Field("pending")), u.folded, func() {
-			v.IfElse(isSet(field(l, "plan", "weights", "wide")), u.wide, func() { either(field(l, "plan", "weights", "fit"), u.narrow) })
+			v.IfElse(isSet(wide), u.wide, func() { either(fit, u.narrow) })
 		})
 	})
 }
 
 // updateThresholds also stamps the neurons.
-func updateThresholds(l v.Place, wide bool, fit func(exact) v.Vec) {
+func (l learner) updateThresholds(wide bool, now v.Vec) {
 	rules := l.Field("rules")
-	eachBatch(l.Field("wrong"), 1, func(firsts []v.Int) {
-		j := judge(l, firsts[0])
+	eachBatch(l.wrong, 1, func(firsts []v.Int) {
+		j := l.judge(firsts[0])
 		inside := j.inside(rules.Field("weight"))
 		step := func(part string) v.Vec { return j.byCase(rules.Field("thetaSteps"), part, inside).Where(j.wrong) }
-		at := row(l, "theta").At(firsts[0])
+		at := row(l.Place, "theta").At(firsts[0])
 		theta := exactly(step("low").Add(at.Load()), false)
 		if wide {
 			theta = estimated(theta.low, coarse(at.Load()).Add(step("coarse")))
 		}
-		at.Store(fit(theta))
-		stamp(l, firsts[0], j.wrong.Bits())
+		v.IfElse(isSet(field(l.Place, "plan", "theta", "fit")), func() {
+			c := clipperOf(l.Place, "theta")
+			at.Store(c.fit(theta))
+			c.finish()
+		}, func() { at.Store(theta.low) })
+		l.stamp(firsts[0], j.wrong.Bits(), now)
 	})
 }
 
 // stamp notes the tick for each neuron of a vector that has learned.
-func stamp(l v.Place, first, errors v.Int) {
-	now := v.Param("stamp").Splat()
+func (l learner) stamp(first, errors v.Int, now v.Vec) {
 	for lane := 0; lane < v.Lanes(v.I32); lane += v.Lanes(v.I64) {
 		learned := v.MaskOf(v.I64, errors.ShiftRight(v.N(lane)))
 		for _, name := range []string{"weightsAt", "thetaAt"} {
-			at := row(l, name).At(first).At(v.N(lane))
+			at := row(l.Place, name).At(first).At(v.N(lane))
 			at.Store(learned.Choose(now, at.Load()))
 		}
 	}
@@ -75,11 +77,11 @@ func (u update) eachBatch(most int, body func(batch []block)) {
 	if !u.floors {
 		most = min(most, v.Lanes(v.I32)/8)
 	}
-	eachBatch(u.layer.Field("wrong"), most, func(firsts []v.Int) {
+	eachBatch(u.wrong, most, func(firsts []v.Int) {
 		batch := make([]block, len(firsts))
 		for k, first := range firsts {
-			j := judge(u.layer, first)
-			batch[k] = block{j.term(field(u.layer, "rules", "weight"), u.floors), first, number(0).Sub(j.e)}
+			j := u.judge(first)
+			batch[k] = block{j.term(field(u.Place, "rules", "weight"), u.floors), first, number(0).Sub(j.e)}
 		}
 		body(batch)
 	})
@@ -94,7 +96,7 @@ func (u update) eachRow(batch []block, body visitRow) {
 	if !u.floors {
 		unrolled = 1
 	}
-	weights := walk{at: row(u.bank, "w").Cursor(), bytes: pitches(u.layer.Field("stride").Int(), unrolled)}
+	weights := walk{at: row(u.bank, "w").Cursor(), bytes: pitches(u.stride, unrolled)}
 	count(u.bank.Field("h").Len(), unrolled, func(first v.Int) {
 		size, h := sizes.At(first), history.At(first)
 		for k := range unrolled {
@@ -105,11 +107,11 @@ func (u update) eachRow(batch []block, body visitRow) {
 
 // eachLiveRow skips the rows whose H is 0, where a row is so much work that finding them pays.
 func (u update) eachLiveRow(batch []block, body visitRow) {
-	if u.floors && len(batch) <= 2 {
+	if u.floors && len(batch) < 2 {
 		u.eachRow(batch, body)
 		return
 	}
-	history, weights, stride := row(u.bank, "h"), row(u.bank, "w"), u.layer.Field("stride").Int()
+	history, weights, stride := row(u.bank, "h"), row(u.bank, "w"), u.stride
 	isLive := func(i v.Int) v.Mask { return history.At(i).Load().Equal(number(0)).Not() }
 	packBits(u.bank.Field("h").Len(), isLive, func(index, live v.Int) {
 		first := index.Mul(v.N(wordLanes))
@@ -143,7 +145,7 @@ func (u update) folded() {
 // narrow stores the exact weights. Few are ever clipped, so it only goes over them again if one needs it.
 func (u update) narrow(mayClip bool) {
 	u.eachBatch(4, func(batch []block) {
-		c := clipperOf(u.layer, "w")
+		c := clipperOf(u.Place, "w")
 		heights := zeros(len(batch) * v.Lanes(v.I32)) // every bit of each weight's height above the lowest
 		u.eachLiveRow(batch, func(_, h v.Vec, weights v.Place) {
 			for k, b := range batch {
@@ -158,7 +160,7 @@ func (u update) narrow(mayClip bool) {
 			all = all.Or(height.Vec)
 		}
 		v.If(all.And(c.lowest.ShiftLeft(1)).Equal(number(0)).Not().Bits().Differs(zero), func() {
-			c := clipperOf(u.layer, "w")
+			c := clipperOf(u.Place, "w")
 			u.eachLiveRow(batch, func(_, _ v.Vec, weights v.Place) {
 				for _, b := range batch {
 					weights.At(b.first).Store(c.fit(exactly(weights.At(b.first).Load(), false)))
@@ -171,7 +173,7 @@ func (u update) narrow(mayClip bool) {
 
 func (u update) wide() {
 	u.eachBatch(1, func(batch []block) {
-		b, c := batch[0], clipperOf(u.layer, "w")
+		b, c := batch[0], clipperOf(u.Place, "w")
 		u.eachLiveRow(batch, func(_, h v.Vec, weights v.Place) {
 			w := weights.At(b.first).Load()
 			weights.At(b.first).Store(c.fit(b.changed(w, h)))
@@ -181,9 +183,9 @@ func (u update) wide() {
 }
 
 // mirrored updates the mirror, whose overflows do not count again.
-func (u update) mirrored(mayClip bool) {
-	c, history := clipperOf(u.layer, "w"), row(u.bank, "h")
-	eachError(u.layer, field(u.layer, "rules", "weight"), u.floors, func(weights v.Place, e v.Vec, t term) {
+func (u update) mirrored(mayClip, wide bool) {
+	c, history := clipperOf(u.Place, "w"), row(u.bank, "h")
+	u.eachError(field(u.Place, "rules", "weight"), u.floors, func(weights v.Place, e v.Vec, t term) {
 		b := block{term: t, minusE: number(0).Sub(e)}
 		count(u.bank.Field("h").Len(), v.Lanes(v.I32), func(i v.Int) {
 			h := history.At(i).Load()
@@ -191,7 +193,9 @@ func (u update) mirrored(mayClip bool) {
 				addTo(weights.At(i), b.change(h))
 				return
 			}
-			fitted, _, _ := c.try(b.changed(weights.At(i).Load(), h))
+			changed := b.changed(weights.At(i).Load(), h)
+			changed.wide = wide
+			fitted, _, _ := c.try(changed)
 			weights.At(i).Store(fitted)
 		})
 	})
