@@ -3,6 +3,7 @@ package core
 import (
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 // fold is the first layer for the length of one sample, with a row for each group of inputs that have the same spike
@@ -21,8 +22,8 @@ type fold struct {
 
 	heights, depths []int32 // under PerAdd: how far each row's partial sums go above and below 0, unsigned
 
-	rows   []int32 // for Read: each input's row from 1, or 0
-	mapped bool    // rows is that of trains
+	rows    []int32   // for Read: each input's row from 1, or 0
+	mapping sync.Once // of rows, for these trains. Several goroutines may Read at once.
 }
 
 type folding struct {
@@ -58,7 +59,7 @@ func (n *Network) startFold() {
 // group gives the fold a row for each group of some trains.
 func (f *fold) group(trains Trains) {
 	f.trains = trains
-	f.mapped = false
+	f.mapping = sync.Once{}
 	counts, sizes, row := f.count, f.size, 0
 	for at := 0; at < len(trains); row++ { // as Groups does, but without slicing, which would double the time
 		size := trains[at+1]
@@ -153,17 +154,17 @@ func (n *Network) unfold() {
 // foldRow returns the row that stands for input i, or -1 for a silent input.
 func (n *Network) foldRow(i int) int {
 	f := &n.fold
-	if !f.mapped {
-		f.rows = slices.Grow(f.rows[:0], n.settings.Inputs)[:n.settings.Inputs]
-		clear(f.rows)
+	f.mapping.Do(func() {
+		rows := slices.Grow(f.rows[:0], n.settings.Inputs)[:n.settings.Inputs]
+		clear(rows)
 		var after int32
 		for _, group := range f.trains.Groups() {
 			after++
 			for _, line := range group {
-				f.rows[line] = after
+				rows[line] = after
 			}
 		}
-		f.mapped = true
-	}
+		f.rows = rows
+	})
 	return int(f.rows[i]) - 1
 }

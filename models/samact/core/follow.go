@@ -8,8 +8,10 @@ import (
 // following is what a network does while registers are followed. It is no part of the state, and a copy has none.
 type following struct {
 	gauges     []gauge           // widened by the kernels after each tick
+	gauged     uint64            // a bit for each layer whose registers they must first store
 	afterPhase []func()          // of the plain forms
 	afterLearn []func(layer int) // when the kernels have run the backward phases of a layer with errors
+	afterCue   []func()          // when the kernels have been pointed at the fold or at the input lines
 	endSharing []func()          // before the fold's H is given up
 }
 
@@ -118,6 +120,7 @@ func derived(from Spans, by func(Span) Span) Spans {
 func (f follower) eachTick(array []int32) Spans {
 	g := newGauge(array, f.first, f.end)
 	f.n.gauges = append(f.n.gauges, g)
+	f.n.gauged |= 1 << f.index
 	return g.span
 }
 
@@ -171,8 +174,16 @@ func (f follower) history() Spans {
 		return f.eachTick(f.l.lines.h)
 	}
 	n.unshare() // so that the layer's own H holds no value from before the start
-	rows := newGauge(n.fold.h[:cap(n.fold.h)], 0, cap(n.fold.h))
-	n.gauges = append(n.gauges, rows)
+	lines, rows := newGauge(f.l.lines.h, f.first, f.end), newGauge(n.fold.h[:cap(n.fold.h)], 0, cap(n.fold.h))
+	at := len(n.gauges)
+	n.gauges = append(n.gauges, lines, rows)
+	n.afterCue = append(n.afterCue, func() { // only the H that is in use costs time
+		ofLines, ofRows := lines.values, rows.values[:0]
+		if n.fold.sharing {
+			ofLines, ofRows = nil, n.fold.h
+		}
+		n.gauges[at].values, n.gauges[at+1].values = ofLines, ofRows
+	})
 	shared := slices.Repeat([]Span{noValue}, f.end-f.first)
 	n.endSharing = append(n.endSharing, func() {
 		for k := 0; k < len(shared) && n.fold.sharing; k++ {
@@ -182,9 +193,9 @@ func (f follower) history() Spans {
 				shared[k] = shared[k].with(0)
 			}
 		}
-		rows.reset()
+		n.gauges[at+1].reset()
 	})
-	return joined(f.eachTick(f.l.lines.h), func(i int) Span { return shared[i-f.first] })
+	return joined(lines.span, func(i int) Span { return shared[i-f.first] })
 }
 
 // weights bounds W in every form. After an update it looks only at the columns that have changed.

@@ -19,7 +19,11 @@ type followed struct {
 
 func startFollowing(r *rand.Rand, n *core.Network) (all []followed) {
 	s := n.Settings()
-	for _, register := range core.Registers() {
+	registers := core.Registers()
+	if r.IntN(2) == 0 { // the kernels take shortcuts for what is not followed
+		registers = []core.Register{pick(r, registers...)}
+	}
+	for _, register := range registers {
 		layer := r.IntN(len(s.Layers))
 		first := r.IntN(s.Len(layer, register))
 		truth := make([]core.Span, min(s.Len(layer, register)-first, pick(r, 1, 40)))
@@ -57,7 +61,7 @@ func TestBackendsBoundEveryRegister(t *testing.T) {
 	simdtest.Each(t, func(t *testing.T) {
 		for seed := range uint64(*networks / 6) {
 			r := rand.New(rand.NewPCG(seed, 3))
-			n := randomNetwork(r)
+			n := randomWeights(r, pick(r, randomSettings, routineSettings)(r))
 			s, plain := n.Settings(), n.Clone()
 			all := startFollowing(r, n)
 			for tick := 0; tick < 24+s.Ticks; {

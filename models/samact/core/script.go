@@ -103,6 +103,7 @@ func (n *Network) cue() {
 	} else {
 		l.lines.script = n.scriptOf(&n.scripts.lines, n.input, l.inputs)
 	}
+	runAll(n.afterCue)
 }
 
 // cueIsStale reports whether the kernels are pointed at a fold that an update has undone.
@@ -120,4 +121,5 @@ func (n *Network) cueStimulus(s Stimulus) {
 	l.summed, l.remembered = &l.lines, &l.lines
 	n.output().t.assign(s.Teacher)
 	n.teaching = script{spikes: n.output().t}
+	runAll(n.afterCue)
 }

@@ -21,7 +21,7 @@ loop1:
 loop2:
 	ADD $2616, R2, R2
 	MOVD n+0(FP), R0
-	MOVBU 971(R0), R0
+	MOVBU 1011(R0), R0
 	CMP $0, R0
 	BNE end3
 	MOVD 2288(R2), R0
@@ -6701,13 +6701,13 @@ end199:
 	BLT loop198
 end197:
 	MOVD n+0(FP), R0
-	MOVD 1120(R0), R1
-	MOVD 1144(R0), R0
+	MOVD 1160(R0), R1
+	MOVD 1184(R0), R0
 	MUL R0, R4, R0
 	ADD R0<<3, R1, R7
 	ADD $1, R4, R4
 	MOVD n+0(FP), R0
-	MOVBU 971(R0), R0
+	MOVBU 1011(R0), R0
 	CMP $0, R0
 	BNE end201
 	MOVD 216(R2), R6
@@ -6746,12 +6746,12 @@ again3:
 	FMOVQ F0, 7632(RSP)
 	FMOVQ 7632(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 7760(RSP)
+	FMOVQ F0, 7664(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 7616(RSP)
 	FMOVQ 7616(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 7744(RSP)
+	FMOVQ F0, 7696(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 7600(RSP)
 	FMOVQ 7600(RSP), F0
@@ -6761,7 +6761,7 @@ again3:
 	FMOVQ F0, 7584(RSP)
 	FMOVQ 7584(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 7712(RSP)
+	FMOVQ F0, 7760(RSP)
 	MOVD 24(R0), R3
 	MOVD 48(R0), R2
 	MOVD 72(R0), R1
@@ -6800,28 +6800,28 @@ again3:
 	ADD R1<<3, R2, R7
 	MOVD 120(R3), R6
 	MOVD n+0(FP), R4
-	MOVD 1120(R4), R2
-	MOVD 1144(R4), R1
+	MOVD 1160(R4), R2
+	MOVD 1184(R4), R1
 	MUL R1, R10, R1
 	ADD R1<<3, R2, R3
-	MOVD 1144(R4), R2
+	MOVD 1184(R4), R2
 	MOVD n+0(FP), R1
-	MOVBU 971(R1), R1
+	MOVBU 1011(R1), R1
 	WORD $0x6f00e402 // movi v2.2d, #0
 	FMOVQ F2, 7568(RSP)
 	FMOVQ 7568(RSP), F2
 	VMOV V2.B16, V2.B16
-	FMOVQ F2, 7696(RSP)
+	FMOVQ F2, 7744(RSP)
 	WORD $0x6f00e402 // movi v2.2d, #0
 	FMOVQ F2, 7552(RSP)
 	FMOVQ 7552(RSP), F2
 	VMOV V2.B16, V2.B16
-	FMOVQ F2, 7680(RSP)
+	FMOVQ F2, 7712(RSP)
 	WORD $0x6f00e402 // movi v2.2d, #0
 	FMOVQ F2, 7536(RSP)
 	FMOVQ 7536(RSP), F2
 	VMOV V2.B16, V2.B16
-	FMOVQ F2, 7664(RSP)
+	FMOVQ F2, 7680(RSP)
 	WORD $0x6f00e402 // movi v2.2d, #0
 	FMOVQ F2, 7520(RSP)
 	FMOVQ 7520(RSP), F2
@@ -8493,15 +8493,15 @@ summed9:
 	FMOVQ 7632(RSP), F8
 	WORD $0x6eae8508 // sub v8.4s, v8.4s, v14.4s
 	FMOVQ F8, 7632(RSP)
-	FMOVQ 7760(RSP), F8
+	FMOVQ 7664(RSP), F8
 	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 7760(RSP)
+	FMOVQ F8, 7664(RSP)
 	FMOVQ 7616(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7616(RSP)
-	FMOVQ 7744(RSP), F8
+	FMOVQ 7696(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 7744(RSP)
+	FMOVQ F8, 7696(RSP)
 	FMOVQ 6960(RSP), F9
 	FMOVQ 8352(RSP), F8
 	WORD $0x4ea83d2f // cmge v15.4s, v9.4s, v8.4s
@@ -8619,9 +8619,9 @@ summed9:
 	FMOVQ 7584(RSP), F8
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
 	FMOVQ F8, 7584(RSP)
-	FMOVQ 7712(RSP), F8
+	FMOVQ 7760(RSP), F8
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 7712(RSP)
+	FMOVQ F8, 7760(RSP)
 end75:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
@@ -8695,15 +8695,15 @@ end75:
 	FMOVQ 7632(RSP), F8
 	WORD $0x6eae8508 // sub v8.4s, v8.4s, v14.4s
 	FMOVQ F8, 7632(RSP)
-	FMOVQ 7760(RSP), F8
+	FMOVQ 7664(RSP), F8
 	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 7760(RSP)
+	FMOVQ F8, 7664(RSP)
 	FMOVQ 7616(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7616(RSP)
-	FMOVQ 7744(RSP), F8
+	FMOVQ 7696(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 7744(RSP)
+	FMOVQ F8, 7696(RSP)
 	FMOVQ 6320(RSP), F9
 	FMOVQ 8384(RSP), F8
 	WORD $0x4ea83d3b // cmge v27.4s, v9.4s, v8.4s
@@ -8810,9 +8810,9 @@ end75:
 	FMOVQ 7584(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7584(RSP)
-	FMOVQ 7712(RSP), F8
+	FMOVQ 7760(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 7712(RSP)
+	FMOVQ F8, 7760(RSP)
 end76:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
@@ -8870,15 +8870,15 @@ end74:
 	FMOVQ 7632(RSP), F9
 	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
 	FMOVQ F9, 7632(RSP)
-	FMOVQ 7760(RSP), F9
+	FMOVQ 7664(RSP), F9
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	FMOVQ F9, 7760(RSP)
+	FMOVQ F9, 7664(RSP)
 	FMOVQ 7616(RSP), F9
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	FMOVQ F9, 7616(RSP)
-	FMOVQ 7744(RSP), F9
+	FMOVQ 7696(RSP), F9
 	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 7744(RSP)
+	FMOVQ F9, 7696(RSP)
 	FMOVQ 6960(RSP), F10
 	FMOVQ 8352(RSP), F9
 	WORD $0x4ea93d51 // cmge v17.4s, v10.4s, v9.4s
@@ -8946,9 +8946,9 @@ end74:
 	FMOVQ 7584(RSP), F9
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	FMOVQ F9, 7584(RSP)
-	FMOVQ 7712(RSP), F9
+	FMOVQ 7760(RSP), F9
 	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 7712(RSP)
+	FMOVQ F9, 7760(RSP)
 end77:
 	FMOVQ 0(R26), F10
 	FMOVQ 16(R26), F9
@@ -8988,15 +8988,15 @@ end77:
 	FMOVQ 7632(RSP), F9
 	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
 	FMOVQ F9, 7632(RSP)
-	FMOVQ 7760(RSP), F9
+	FMOVQ 7664(RSP), F9
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	FMOVQ F9, 7760(RSP)
+	FMOVQ F9, 7664(RSP)
 	FMOVQ 7616(RSP), F9
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	FMOVQ F9, 7616(RSP)
-	FMOVQ 7744(RSP), F9
+	FMOVQ 7696(RSP), F9
 	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 7744(RSP)
+	FMOVQ F9, 7696(RSP)
 	FMOVQ 6320(RSP), F10
 	FMOVQ 8384(RSP), F9
 	WORD $0x4ea93d50 // cmge v16.4s, v10.4s, v9.4s
@@ -9064,9 +9064,9 @@ end77:
 	FMOVQ 7584(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7584(RSP)
-	FMOVQ 7712(RSP), F8
+	FMOVQ 7760(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 7712(RSP)
+	FMOVQ F8, 7760(RSP)
 end78:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
@@ -9189,15 +9189,15 @@ end72:
 	FMOVQ 7632(RSP), F10
 	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
 	FMOVQ F10, 7632(RSP)
-	FMOVQ 7760(RSP), F9
+	FMOVQ 7664(RSP), F9
 	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
-	FMOVQ F9, 7760(RSP)
+	FMOVQ F9, 7664(RSP)
 	FMOVQ 7616(RSP), F8
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
 	FMOVQ F8, 7616(RSP)
-	FMOVQ 7744(RSP), F8
+	FMOVQ 7696(RSP), F8
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 7744(RSP)
+	FMOVQ F8, 7696(RSP)
 	FMOVQ 6960(RSP), F9
 	FMOVQ 8352(RSP), F8
 	WORD $0x4ea83d2c // cmge v12.4s, v9.4s, v8.4s
@@ -9343,9 +9343,9 @@ end72:
 	FMOVQ 7584(RSP), F10
 	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
 	FMOVQ F10, 7584(RSP)
-	FMOVQ 7712(RSP), F9
+	FMOVQ 7760(RSP), F9
 	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
-	FMOVQ F9, 7712(RSP)
+	FMOVQ F9, 7760(RSP)
 end81:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
@@ -9434,15 +9434,15 @@ end81:
 	FMOVQ 7632(RSP), F8
 	WORD $0x6eaf8508 // sub v8.4s, v8.4s, v15.4s
 	FMOVQ F8, 7632(RSP)
-	FMOVQ 7760(RSP), F8
+	FMOVQ 7664(RSP), F8
 	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 7760(RSP)
+	FMOVQ F8, 7664(RSP)
 	FMOVQ 7616(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7616(RSP)
-	FMOVQ 7744(RSP), F8
+	FMOVQ 7696(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 7744(RSP)
+	FMOVQ F8, 7696(RSP)
 	FMOVQ 6320(RSP), F9
 	FMOVQ 8384(RSP), F8
 	WORD $0x4ea83d3b // cmge v27.4s, v9.4s, v8.4s
@@ -9549,9 +9549,9 @@ end81:
 	FMOVQ 7584(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7584(RSP)
-	FMOVQ 7712(RSP), F8
+	FMOVQ 7760(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 7712(RSP)
+	FMOVQ F8, 7760(RSP)
 end82:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
@@ -9630,15 +9630,15 @@ end80:
 	FMOVQ 7632(RSP), F8
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
 	FMOVQ F8, 7632(RSP)
-	FMOVQ 7760(RSP), F8
+	FMOVQ 7664(RSP), F8
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 7760(RSP)
+	FMOVQ F8, 7664(RSP)
 	FMOVQ 7616(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7616(RSP)
-	FMOVQ 7744(RSP), F8
+	FMOVQ 7696(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 7744(RSP)
+	FMOVQ F8, 7696(RSP)
 	FMOVQ 6960(RSP), F9
 	FMOVQ 8352(RSP), F8
 	WORD $0x4ea83d2e // cmge v14.4s, v9.4s, v8.4s
@@ -9706,9 +9706,9 @@ end80:
 	FMOVQ 7584(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 7584(RSP)
-	FMOVQ 7712(RSP), F8
+	FMOVQ 7760(RSP), F8
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 7712(RSP)
+	FMOVQ F8, 7760(RSP)
 end83:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
@@ -9763,15 +9763,15 @@ end83:
 	FMOVQ 7632(RSP), F8
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
 	FMOVQ F8, 7632(RSP)
-	FMOVQ 7760(RSP), F8
+	FMOVQ 7664(RSP), F8
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 7760(RSP)
+	FMOVQ F8, 7664(RSP)
 	FMOVQ 7616(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7616(RSP)
-	FMOVQ 7744(RSP), F8
+	FMOVQ 7696(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 7744(RSP)
+	FMOVQ F8, 7696(RSP)
 	FMOVQ 6320(RSP), F9
 	FMOVQ 8384(RSP), F8
 	WORD $0x4ea83d30 // cmge v16.4s, v9.4s, v8.4s
@@ -9839,9 +9839,9 @@ end83:
 	FMOVQ 7584(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7584(RSP)
-	FMOVQ 7712(RSP), F8
+	FMOVQ 7760(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 7712(RSP)
+	FMOVQ F8, 7760(RSP)
 end84:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
@@ -11998,15 +11998,15 @@ summed104:
 	FMOVQ 7568(RSP), F14
 	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
 	FMOVQ F14, 7568(RSP)
-	FMOVQ 7696(RSP), F5
+	FMOVQ 7744(RSP), F5
 	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
-	FMOVQ F5, 7696(RSP)
+	FMOVQ F5, 7744(RSP)
 	FMOVQ 7552(RSP), F4
 	WORD $0x6eb08484 // sub v4.4s, v4.4s, v16.4s
 	FMOVQ F4, 7552(RSP)
-	FMOVQ 7680(RSP), F4
+	FMOVQ 7712(RSP), F4
 	WORD $0x6eaf8484 // sub v4.4s, v4.4s, v15.4s
-	FMOVQ F4, 7680(RSP)
+	FMOVQ F4, 7712(RSP)
 	FMOVQ 8544(RSP), F4
 	WORD $0x4ea43d30 // cmge v16.4s, v9.4s, v4.4s
 	FMOVQ 8560(RSP), F4
@@ -12116,9 +12116,9 @@ summed104:
 	FMOVQ 7536(RSP), F28
 	WORD $0x6ebd879c // sub v28.4s, v28.4s, v29.4s
 	FMOVQ F28, 7536(RSP)
-	FMOVQ 7664(RSP), F28
+	FMOVQ 7680(RSP), F28
 	WORD $0x6eae879c // sub v28.4s, v28.4s, v14.4s
-	FMOVQ F28, 7664(RSP)
+	FMOVQ F28, 7680(RSP)
 	FMOVQ 7520(RSP), F14
 	WORD $0x6ebb85ce // sub v14.4s, v14.4s, v27.4s
 	FMOVQ F14, 7520(RSP)
@@ -12199,15 +12199,15 @@ end157:
 	FMOVQ 7568(RSP), F16
 	WORD $0x6eaf8610 // sub v16.4s, v16.4s, v15.4s
 	FMOVQ F16, 7568(RSP)
-	FMOVQ 7696(RSP), F15
+	FMOVQ 7744(RSP), F15
 	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
-	FMOVQ F15, 7696(RSP)
+	FMOVQ F15, 7744(RSP)
 	FMOVQ 7552(RSP), F14
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
 	FMOVQ F14, 7552(RSP)
-	FMOVQ 7680(RSP), F14
+	FMOVQ 7712(RSP), F14
 	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	FMOVQ F14, 7680(RSP)
+	FMOVQ F14, 7712(RSP)
 	FMOVQ 8592(RSP), F14
 	WORD $0x4eae3f6f // cmge v15.4s, v27.4s, v14.4s
 	FMOVQ 8576(RSP), F14
@@ -12310,9 +12310,9 @@ end157:
 	FMOVQ 7536(RSP), F16
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
 	FMOVQ F16, 7536(RSP)
-	FMOVQ 7664(RSP), F16
+	FMOVQ 7680(RSP), F16
 	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 7664(RSP)
+	FMOVQ F16, 7680(RSP)
 	FMOVQ 7520(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
 	FMOVQ F16, 7520(RSP)
@@ -12370,15 +12370,15 @@ end156:
 	FMOVQ 7568(RSP), F4
 	WORD $0x6ebb8484 // sub v4.4s, v4.4s, v27.4s
 	FMOVQ F4, 7568(RSP)
-	FMOVQ 7696(RSP), F4
+	FMOVQ 7744(RSP), F4
 	WORD $0x6eaf8484 // sub v4.4s, v4.4s, v15.4s
-	FMOVQ F4, 7696(RSP)
+	FMOVQ F4, 7744(RSP)
 	FMOVQ 7552(RSP), F4
 	WORD $0x6eae8484 // sub v4.4s, v4.4s, v14.4s
 	FMOVQ F4, 7552(RSP)
-	FMOVQ 7680(RSP), F4
+	FMOVQ 7712(RSP), F4
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 7680(RSP)
+	FMOVQ F4, 7712(RSP)
 	FMOVQ 8544(RSP), F4
 	WORD $0x4ea43d2f // cmge v15.4s, v9.4s, v4.4s
 	FMOVQ 8560(RSP), F4
@@ -12437,9 +12437,9 @@ end156:
 	FMOVQ 7536(RSP), F31
 	WORD $0x6ebc87ff // sub v31.4s, v31.4s, v28.4s
 	FMOVQ F31, 7536(RSP)
-	FMOVQ 7664(RSP), F28
+	FMOVQ 7680(RSP), F28
 	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 7664(RSP)
+	FMOVQ F28, 7680(RSP)
 	FMOVQ 7520(RSP), F27
 	WORD $0x6ebe877b // sub v27.4s, v27.4s, v30.4s
 	FMOVQ F27, 7520(RSP)
@@ -12483,15 +12483,15 @@ end159:
 	FMOVQ 7568(RSP), F14
 	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
 	FMOVQ F14, 7568(RSP)
-	FMOVQ 7696(RSP), F14
+	FMOVQ 7744(RSP), F14
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 7696(RSP)
+	FMOVQ F14, 7744(RSP)
 	FMOVQ 7552(RSP), F14
 	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
 	FMOVQ F14, 7552(RSP)
-	FMOVQ 7680(RSP), F14
+	FMOVQ 7712(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 7680(RSP)
+	FMOVQ F14, 7712(RSP)
 	FMOVQ 8592(RSP), F14
 	WORD $0x4eae3f7d // cmge v29.4s, v27.4s, v14.4s
 	FMOVQ 8576(RSP), F14
@@ -12547,9 +12547,9 @@ end159:
 	FMOVQ 7536(RSP), F14
 	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
 	FMOVQ F14, 7536(RSP)
-	FMOVQ 7664(RSP), F14
+	FMOVQ 7680(RSP), F14
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 7664(RSP)
+	FMOVQ F14, 7680(RSP)
 	FMOVQ 7520(RSP), F14
 	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
 	FMOVQ F14, 7520(RSP)
@@ -12676,15 +12676,15 @@ end154:
 	FMOVQ 7568(RSP), F14
 	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
 	FMOVQ F14, 7568(RSP)
-	FMOVQ 7696(RSP), F5
+	FMOVQ 7744(RSP), F5
 	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
-	FMOVQ F5, 7696(RSP)
+	FMOVQ F5, 7744(RSP)
 	FMOVQ 7552(RSP), F4
 	WORD $0x6eb08484 // sub v4.4s, v4.4s, v16.4s
 	FMOVQ F4, 7552(RSP)
-	FMOVQ 7680(RSP), F4
+	FMOVQ 7712(RSP), F4
 	WORD $0x6eaf8484 // sub v4.4s, v4.4s, v15.4s
-	FMOVQ F4, 7680(RSP)
+	FMOVQ F4, 7712(RSP)
 	FMOVQ 8544(RSP), F4
 	WORD $0x4ea43d30 // cmge v16.4s, v9.4s, v4.4s
 	FMOVQ 8560(RSP), F4
@@ -12813,9 +12813,9 @@ end154:
 	FMOVQ 7536(RSP), F27
 	WORD $0x6ebe877b // sub v27.4s, v27.4s, v30.4s
 	FMOVQ F27, 7536(RSP)
-	FMOVQ 7664(RSP), F27
+	FMOVQ 7680(RSP), F27
 	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
-	FMOVQ F27, 7664(RSP)
+	FMOVQ F27, 7680(RSP)
 	FMOVQ 7520(RSP), F27
 	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
 	FMOVQ F27, 7520(RSP)
@@ -12915,15 +12915,15 @@ end163:
 	FMOVQ 7568(RSP), F16
 	WORD $0x6eaf8610 // sub v16.4s, v16.4s, v15.4s
 	FMOVQ F16, 7568(RSP)
-	FMOVQ 7696(RSP), F15
+	FMOVQ 7744(RSP), F15
 	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
-	FMOVQ F15, 7696(RSP)
+	FMOVQ F15, 7744(RSP)
 	FMOVQ 7552(RSP), F14
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
 	FMOVQ F14, 7552(RSP)
-	FMOVQ 7680(RSP), F14
+	FMOVQ 7712(RSP), F14
 	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	FMOVQ F14, 7680(RSP)
+	FMOVQ F14, 7712(RSP)
 	FMOVQ 8592(RSP), F14
 	WORD $0x4eae3f6f // cmge v15.4s, v27.4s, v14.4s
 	FMOVQ 8576(RSP), F14
@@ -13026,9 +13026,9 @@ end163:
 	FMOVQ 7536(RSP), F16
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
 	FMOVQ F16, 7536(RSP)
-	FMOVQ 7664(RSP), F16
+	FMOVQ 7680(RSP), F16
 	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 7664(RSP)
+	FMOVQ F16, 7680(RSP)
 	FMOVQ 7520(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
 	FMOVQ F16, 7520(RSP)
@@ -13103,15 +13103,15 @@ end162:
 	FMOVQ 7568(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
 	FMOVQ F30, 7568(RSP)
-	FMOVQ 7696(RSP), F29
+	FMOVQ 7744(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 7696(RSP)
+	FMOVQ F29, 7744(RSP)
 	FMOVQ 7552(RSP), F28
 	WORD $0x6ea5879c // sub v28.4s, v28.4s, v5.4s
 	FMOVQ F28, 7552(RSP)
-	FMOVQ 7680(RSP), F5
+	FMOVQ 7712(RSP), F5
 	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
-	FMOVQ F5, 7680(RSP)
+	FMOVQ F5, 7712(RSP)
 	FMOVQ 8544(RSP), F4
 	WORD $0x4ea43d3d // cmge v29.4s, v9.4s, v4.4s
 	FMOVQ 8560(RSP), F4
@@ -13196,9 +13196,9 @@ end162:
 	WORD $0x6ebf87de // sub v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 7536(RSP)
 	FMOVQ 4000(RSP), F31
-	FMOVQ 7664(RSP), F30
+	FMOVQ 7680(RSP), F30
 	WORD $0x6ebf87de // sub v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 7664(RSP)
+	FMOVQ F30, 7680(RSP)
 	FMOVQ 7520(RSP), F31
 	FMOVQ 10272(RSP), F30
 	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
@@ -13259,15 +13259,15 @@ end165:
 	FMOVQ 7568(RSP), F14
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
 	FMOVQ F14, 7568(RSP)
-	FMOVQ 7696(RSP), F14
+	FMOVQ 7744(RSP), F14
 	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	FMOVQ F14, 7696(RSP)
+	FMOVQ F14, 7744(RSP)
 	FMOVQ 7552(RSP), F14
 	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
 	FMOVQ F14, 7552(RSP)
-	FMOVQ 7680(RSP), F14
+	FMOVQ 7712(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 7680(RSP)
+	FMOVQ F14, 7712(RSP)
 	FMOVQ 8592(RSP), F14
 	WORD $0x4eae3f7d // cmge v29.4s, v27.4s, v14.4s
 	FMOVQ 8576(RSP), F14
@@ -13323,9 +13323,9 @@ end165:
 	FMOVQ 7536(RSP), F14
 	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
 	FMOVQ F14, 7536(RSP)
-	FMOVQ 7664(RSP), F14
+	FMOVQ 7680(RSP), F14
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 7664(RSP)
+	FMOVQ F14, 7680(RSP)
 	FMOVQ 7520(RSP), F14
 	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
 	FMOVQ F14, 7520(RSP)
@@ -13973,6 +13973,11 @@ end171:
 	MOVD 528(R11), R11
 	CMP $0, R11
 	BEQ end178
+	MOVD n+0(FP), R11
+	MOVD 544(R11), R11
+	AND $1, R11, R11
+	CMP $0, R11
+	BEQ end179
 	MOVD 0(R0), R16
 	MOVD 96(R0), R15
 	MOVD 24(R0), R14
@@ -14015,10 +14020,12 @@ end171:
 	FSTPQ (F14, F15), 32(R13)
 	FSTPQ (F24, F22), 32(R12)
 	FSTPQ (F6, F0), 32(R11)
-	MOVD 216(R0), R11
-	MOVD R5, 0(R11)
-	MOVD 2296(R0), R11
-	MOVD R5, 0(R11)
+end179:
+	MOVD n+0(FP), R11
+	MOVD 544(R11), R11
+	AND $2, R11, R11
+	CMP $0, R11
+	BEQ end180
 	MOVD 2616(R0), R16
 	MOVD 2712(R0), R15
 	MOVD 2640(R0), R14
@@ -14053,10 +14060,6 @@ end171:
 	FSTPQ (F11, F10), 32(R12)
 	FMOVQ 6784(RSP), F14
 	FSTPQ (F2, F14), 32(R11)
-	MOVD 2832(R0), R11
-	MOVD R4, 0(R11)
-	MOVD 4912(R0), R11
-	MOVD R4, 0(R11)
 	MOVD 3608(R0), R11
 	FMOVQ 7216(RSP), F15
 	FMOVQ 7280(RSP), F14
@@ -14064,12 +14067,13 @@ end171:
 	FMOVQ 7152(RSP), F15
 	FMOVQ 7264(RSP), F14
 	FSTPQ (F14, F15), 32(R11)
+end180:
 	MOVD n+0(FP), R19
 	MOVD 528(R19), R17
 	MOVD $0, R16
 	CMP R17, R16
-	BGE end179
-loop180:
+	BGE end181
+loop182:
 	MOVD 520(R19), R12
 	MOVD $80, R11
 	MUL R11, R16, R11
@@ -14080,8 +14084,8 @@ loop180:
 	MOVD 8(R11), R12
 	MOVD $0, R11
 	CMP R12, R11
-	BGE end181
-loop182:
+	BGE end183
+loop184:
 	ADD R11<<2, R15, R20
 	FLDPQ 0(R20), (F17, F16)
 	ADD R11<<2, R14, R21
@@ -14112,20 +14116,20 @@ loop182:
 	FSTPQ (F15, F14), 32(R21)
 	ADD $16, R11, R11
 	CMP R12, R11
-	BLT loop182
-end181:
+	BLT loop184
+end183:
 	ADD $1, R16, R16
 	CMP R17, R16
-	BLT loop180
-end179:
+	BLT loop182
+end181:
 end178:
 	ADD $1, R10, R10
 	CMP $0, R1
-	BNE end183
+	BNE end185
 	MOVD 0(R3), R11
 	CMP R11, R4
 	BNE stop5
-end183:
+end185:
 	ADD R8<<3, R9, R9
 	ADD R6<<3, R7, R7
 	ADD R2<<3, R3, R3
@@ -14179,6 +14183,72 @@ stop5:
 	MOVD R5, 0(R1)
 	MOVD 2296(R0), R1
 	MOVD R5, 0(R1)
+	MOVBU 905(R0), R2
+	MOVBU 907(R0), R1
+	ORR R1, R2, R1
+	CMP $0, R1
+	BEQ end186
+	MOVD 1512(R0), R1
+	FMOVQ 7632(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 7664(RSP), F0
+	WORD $0x4f605406 // shl v6.2d, v0.2d, #32
+	FMOVQ 7632(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 7664(RSP), F0
+	WORD $0x4ee68400 // add v0.2d, v0.2d, v6.2d
+	WORD $0x6f600427 // ushr v7.2d, v1.2d, #32
+	WORD $0x6f600406 // ushr v6.2d, v0.2d, #32
+	FLDPQ 0(R1), (F1, F0)
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	FSTPQ (F1, F0), 0(R1)
+	MOVD 1512(R0), R1
+	FMOVQ 7616(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 7696(RSP), F0
+	WORD $0x4f605406 // shl v6.2d, v0.2d, #32
+	FMOVQ 7616(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 7696(RSP), F0
+	WORD $0x4ee68400 // add v0.2d, v0.2d, v6.2d
+	WORD $0x6f600427 // ushr v7.2d, v1.2d, #32
+	WORD $0x6f600406 // ushr v6.2d, v0.2d, #32
+	FLDPQ 64(R1), (F1, F0)
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	FSTPQ (F1, F0), 64(R1)
+	MOVD 1568(R0), R1
+	FMOVQ 7600(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 7728(RSP), F0
+	WORD $0x4f605406 // shl v6.2d, v0.2d, #32
+	FMOVQ 7600(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 7728(RSP), F0
+	WORD $0x4ee68400 // add v0.2d, v0.2d, v6.2d
+	WORD $0x6f600427 // ushr v7.2d, v1.2d, #32
+	WORD $0x6f600406 // ushr v6.2d, v0.2d, #32
+	FLDPQ 0(R1), (F1, F0)
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	FSTPQ (F1, F0), 0(R1)
+	MOVD 1568(R0), R1
+	FMOVQ 7584(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 7760(RSP), F0
+	WORD $0x4f605406 // shl v6.2d, v0.2d, #32
+	FMOVQ 7584(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 7760(RSP), F0
+	WORD $0x4ee68400 // add v0.2d, v0.2d, v6.2d
+	WORD $0x6f600427 // ushr v7.2d, v1.2d, #32
+	WORD $0x6f600406 // ushr v6.2d, v0.2d, #32
+	FLDPQ 64(R1), (F1, F0)
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	FSTPQ (F1, F0), 64(R1)
+end186:
 	MOVD 2616(R0), R9
 	MOVD 2712(R0), R8
 	MOVD 2640(R0), R7
@@ -14213,10 +14283,6 @@ stop5:
 	FSTPQ (F11, F10), 32(R2)
 	FMOVQ 6784(RSP), F0
 	FSTPQ (F2, F0), 32(R1)
-	MOVD 2832(R0), R1
-	MOVD R4, 0(R1)
-	MOVD 4912(R0), R1
-	MOVD R4, 0(R1)
 	MOVD 3608(R0), R1
 	FMOVQ 7216(RSP), F1
 	FMOVQ 7280(RSP), F0
@@ -14224,85 +14290,23 @@ stop5:
 	FMOVQ 7152(RSP), F1
 	FMOVQ 7264(RSP), F0
 	FSTPQ (F0, F1), 32(R1)
-	MOVBU 905(R0), R2
-	MOVBU 907(R0), R1
-	ORR R1, R2, R1
-	CMP $0, R1
-	BEQ end184
-	MOVD 1512(R0), R1
-	FMOVQ 7632(RSP), F0
-	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7760(RSP), F0
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 7632(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7760(RSP), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R1), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R1)
-	MOVD 1512(R0), R1
-	FMOVQ 7616(RSP), F0
-	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7744(RSP), F0
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 7616(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7744(RSP), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R1), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R1)
-	MOVD 1568(R0), R1
-	FMOVQ 7600(RSP), F0
-	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7728(RSP), F0
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 7600(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7728(RSP), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R1), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R1)
-	MOVD 1568(R0), R1
-	FMOVQ 7584(RSP), F0
-	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7712(RSP), F0
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 7584(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7712(RSP), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R1), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R1)
-end184:
+	MOVD 2832(R0), R1
+	MOVD R4, 0(R1)
+	MOVD 4912(R0), R1
+	MOVD R4, 0(R1)
 	MOVBU 3521(R0), R2
 	MOVBU 3523(R0), R1
 	ORR R1, R2, R1
 	CMP $0, R1
-	BEQ end185
+	BEQ end187
 	MOVD 4128(R0), R1
 	FMOVQ 7568(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7696(RSP), F0
+	FMOVQ 7744(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	FMOVQ 7568(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7696(RSP), F0
+	FMOVQ 7744(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14313,11 +14317,11 @@ end184:
 	MOVD 4128(R0), R1
 	FMOVQ 7552(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7680(RSP), F0
+	FMOVQ 7712(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	FMOVQ 7552(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7680(RSP), F0
+	FMOVQ 7712(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14328,11 +14332,11 @@ end184:
 	MOVD 4184(R0), R1
 	FMOVQ 7536(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7664(RSP), F0
+	FMOVQ 7680(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	FMOVQ 7536(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7664(RSP), F0
+	FMOVQ 7680(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14355,12 +14359,12 @@ end184:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R1)
-end185:
+end187:
 	MOVD to+16(FP), R1
 	CMP R1, R10
 	BGE done4
 	MOVD n+0(FP), R1
-	MOVBU 970(R1), R1
+	MOVBU 1010(R1), R1
 	CMP $0, R1
 	BEQ done4
 	MOVD 920(R0), R1
@@ -14386,8 +14390,8 @@ end185:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R2
 	CMP $0, R2
-	BEQ end186
-loop187:
+	BEQ end188
+loop189:
 	RBIT R6, R7
 	CLZ R7, R13
 	LSR R13, R4, R7
@@ -14433,8 +14437,8 @@ loop187:
 	AND R6, R7, R6
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop187
-end186:
+	BNE loop189
+end188:
 	FMOVS 3784(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 0(R26), F7
@@ -14489,7 +14493,7 @@ end186:
 	EOR R2, R5, R2
 	MOVBU 3525(R0), R6
 	CMP $0, R6
-	BEQ end189
+	BEQ end191
 	FMOVS 4276(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 4280(R0), F0
@@ -14503,8 +14507,8 @@ end186:
 	WORD $0x0e31b863 // addv b3, v3.8b
 	FMOVD F3, R6
 	CMP $0, R6
-	BEQ end190
-loop191:
+	BEQ end192
+loop193:
 	RBIT R8, R9
 	CLZ R9, R15
 	LSR R15, R4, R9
@@ -14533,7 +14537,7 @@ loop191:
 	WORD $0x6ea48469 // sub v9.4s, v3.4s, v4.4s
 	MOVD 3616(R0), R12
 	MOVD $0, R11
-loop192:
+loop194:
 	ADD R11<<2, R7, R9
 	FLDPQ 0(R9), (F8, F7)
 	ADD R11<<2, R13, R9
@@ -14560,13 +14564,13 @@ loop192:
 	FSTPQ (F4, F3), 0(R9)
 	ADD $8, R11, R11
 	CMP R12, R11
-	BLT loop192
+	BLT loop194
 	SUB $1, R8, R9
 	AND R8, R9, R8
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop191
-end190:
+	BNE loop193
+end192:
 	AND $9187201950435737471, R1, R6
 	ADD $9187201950435737471, R6, R6
 	ORR R1, R6, R6
@@ -14576,7 +14580,7 @@ end190:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $2, R7
-	BNE end193
+	BNE end195
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
 	VDUP R1, V0.S4
@@ -14667,13 +14671,13 @@ end190:
 	MOVD 3584(R0), R8
 	MOVD 3616(R0), R7
 	MOVD $0, R6
-loop194:
+loop196:
 	LSR $6, R6, R14
 	ADD $64, R6, R12
 	CMP R7, R12
 	CSEL LT, R12, R7, R13
 	MOVD $0, R16
-loop195:
+loop197:
 	ADD R6<<2, R9, R12
 	FLDPQ 0(R12), (F14, F13)
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -14693,15 +14697,15 @@ loop195:
 	ORR R12, R16, R16
 	ADD $8, R6, R6
 	CMP R13, R6
-	BLT loop195
+	BLT loop197
 	LSL $6, R14, R15
 	FMOVD R16, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R14
 	CMP $0, R14
-	BEQ end196
-loop197:
+	BEQ end198
+loop199:
 	RBIT R16, R12
 	CLZ R12, R12
 	ADD R15, R12, R13
@@ -14742,10 +14746,10 @@ loop197:
 	AND R16, R12, R16
 	ADD $-1, R14, R14
 	CMP $0, R14
-	BNE loop197
-end196:
+	BNE loop199
+end198:
 	CMP R7, R6
-	BLT loop194
+	BLT loop196
 	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
 	WORD $0x4eab1e03 // orr v3.16b, v16.16b, v11.16b
 	WORD $0x4f215441 // shl v1.4s, v2.4s, #1
@@ -14766,7 +14770,7 @@ end196:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R6
 	CMP $0, R6
-	BEQ end198
+	BEQ end200
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -14785,13 +14789,13 @@ end196:
 	MOVD 3584(R0), R8
 	MOVD 3616(R0), R7
 	MOVD $0, R6
-loop199:
+loop201:
 	LSR $6, R6, R14
 	ADD $64, R6, R12
 	CMP R7, R12
 	CSEL LT, R12, R7, R13
 	MOVD $0, R15
-loop200:
+loop202:
 	ADD R6<<2, R9, R12
 	FLDPQ 0(R12), (F11, F10)
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -14811,15 +14815,15 @@ loop200:
 	ORR R12, R15, R15
 	ADD $8, R6, R6
 	CMP R13, R6
-	BLT loop200
+	BLT loop202
 	LSL $6, R14, R14
 	FMOVD R15, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVD F9, R13
 	CMP $0, R13
-	BEQ end201
-loop202:
+	BEQ end203
+loop204:
 	RBIT R15, R12
 	CLZ R12, R12
 	ADD R14, R12, R12
@@ -14869,10 +14873,10 @@ loop202:
 	AND R15, R12, R15
 	ADD $-1, R13, R13
 	CMP $0, R13
-	BNE loop202
-end201:
+	BNE loop204
+end203:
 	CMP R7, R6
-	BLT loop199
+	BLT loop201
 	MOVD 4296(R0), R6
 	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
@@ -14895,12 +14899,12 @@ end201:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R6)
-end198:
+end200:
 	MOVD $0, R7
-end193:
+end195:
 	CMP $1, R7
-	BLT end203
-loop204:
+	BLT end205
+loop206:
 	RBIT R11, R6
 	CLZ R6, R6
 	ADD $-7, R6, R6
@@ -14956,7 +14960,7 @@ loop204:
 	MOVD 3584(R0), R14
 	MOVD 3616(R0), R13
 	MOVD $0, R12
-loop205:
+loop207:
 	ADD R12<<2, R15, R9
 	FMOVS 0(R9), F7
 	WORD $0x4e0404e9 // dup v9.4s, v7.s[0]
@@ -15032,7 +15036,7 @@ loop205:
 	ADD $256, R14, R14
 	ADD $4, R12, R12
 	CMP R13, R12
-	BLT loop205
+	BLT loop207
 	WORD $0x4f215422 // shl v2.4s, v1.4s, #1
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -15051,7 +15055,7 @@ loop205:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R8
 	CMP $0, R8
-	BEQ end206
+	BEQ end208
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -15069,7 +15073,7 @@ loop205:
 	MOVD 3584(R0), R14
 	MOVD 3616(R0), R13
 	MOVD $0, R12
-loop207:
+loop209:
 	ADD R6<<2, R14, R9
 	ADD R6<<2, R14, R8
 	FLDPQ 0(R8), (F16, F15)
@@ -15164,7 +15168,7 @@ loop207:
 	ADD $256, R14, R14
 	ADD $4, R12, R12
 	CMP R13, R12
-	BLT loop207
+	BLT loop209
 	MOVD 4296(R0), R6
 	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
@@ -15187,13 +15191,13 @@ loop207:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R6)
-end206:
+end208:
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop204
-end203:
-	JMP end188
-end189:
+	BGE loop206
+end205:
+	JMP end190
+end191:
 	MOVD 3608(R0), R7
 	MOVD R1, R8
 	FMOVD R1, F0
@@ -15201,8 +15205,8 @@ end189:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R6
 	CMP $0, R6
-	BEQ end208
-loop209:
+	BEQ end210
+loop211:
 	RBIT R8, R9
 	CLZ R9, R15
 	LSR R15, R4, R9
@@ -15231,7 +15235,7 @@ loop209:
 	WORD $0x6ea18404 // sub v4.4s, v0.4s, v1.4s
 	MOVD 3616(R0), R12
 	MOVD $0, R11
-loop210:
+loop212:
 	ADD R11<<2, R7, R9
 	FLDPQ 0(R9), (F3, F2)
 	ADD R11<<2, R13, R9
@@ -15247,13 +15251,13 @@ loop210:
 	FSTPQ (F1, F0), 0(R9)
 	ADD $8, R11, R11
 	CMP R12, R11
-	BLT loop210
+	BLT loop212
 	SUB $1, R8, R9
 	AND R8, R9, R8
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop209
-end208:
+	BNE loop211
+end210:
 	AND $9187201950435737471, R1, R6
 	ADD $9187201950435737471, R6, R6
 	ORR R1, R6, R6
@@ -15263,7 +15267,7 @@ end208:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $2, R7
-	BNE end211
+	BNE end213
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
 	VDUP R1, V0.S4
@@ -15348,13 +15352,13 @@ end208:
 	MOVD 3584(R0), R8
 	MOVD 3616(R0), R7
 	MOVD $0, R6
-loop212:
+loop214:
 	LSR $6, R6, R14
 	ADD $64, R6, R12
 	CMP R7, R12
 	CSEL LT, R12, R7, R13
 	MOVD $0, R16
-loop213:
+loop215:
 	ADD R6<<2, R9, R12
 	FLDPQ 0(R12), (F10, F9)
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -15374,15 +15378,15 @@ loop213:
 	ORR R12, R16, R16
 	ADD $8, R6, R6
 	CMP R13, R6
-	BLT loop213
+	BLT loop215
 	LSL $6, R14, R15
 	FMOVD R16, F8
 	WORD $0x0e205908 // cnt v8.8b, v8.8b
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R14
 	CMP $0, R14
-	BEQ end214
-loop215:
+	BEQ end216
+loop217:
 	RBIT R16, R12
 	CLZ R12, R12
 	ADD R15, R12, R13
@@ -15415,15 +15419,15 @@ loop215:
 	AND R16, R12, R16
 	ADD $-1, R14, R14
 	CMP $0, R14
-	BNE loop215
-end214:
+	BNE loop217
+end216:
 	CMP R7, R6
-	BLT loop212
+	BLT loop214
 	MOVD $0, R7
-end211:
+end213:
 	CMP $1, R7
-	BLT end216
-loop217:
+	BLT end218
+loop219:
 	RBIT R11, R6
 	CLZ R6, R6
 	ADD $-7, R6, R6
@@ -15475,7 +15479,7 @@ loop217:
 	MOVD 3584(R0), R14
 	MOVD 3616(R0), R13
 	MOVD $0, R12
-loop218:
+loop220:
 	ADD R12<<2, R15, R9
 	FMOVS 0(R9), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
@@ -15535,12 +15539,12 @@ loop218:
 	ADD $256, R14, R14
 	ADD $4, R12, R12
 	CMP R13, R12
-	BLT loop218
+	BLT loop220
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop217
-end216:
-end188:
+	BGE loop219
+end218:
+end190:
 	VDUP R3, V2.D2
 	AND $9187201950435737471, R1, R6
 	ADD $9187201950435737471, R6, R6
@@ -15551,8 +15555,8 @@ end188:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $1, R7
-	BLT end219
-loop220:
+	BLT end221
+loop222:
 	RBIT R8, R6
 	CLZ R6, R6
 	ADD $-7, R6, R6
@@ -15616,7 +15620,7 @@ loop220:
 	WORD $0x4ea384af // add v15.4s, v5.4s, v3.4s
 	MOVBU 3527(R0), R9
 	CMP $0, R9
-	BEQ end222
+	BEQ end224
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -15672,10 +15676,10 @@ loop220:
 	WORD $0x4ee484c4 // add v4.2d, v6.2d, v4.2d
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	FSTPQ (F4, F3), 64(R9)
-	JMP end221
-end222:
+	JMP end223
+end224:
 	FSTPQ (F16, F15), 0(R11)
-end221:
+end223:
 	FMOVQ 0(R26), F4
 	FMOVQ 16(R26), F3
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
@@ -15728,11 +15732,11 @@ end221:
 	FSTPQ (F6, F5), 32(R6)
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop220
-end219:
+	BGE loop222
+end221:
 	MOVD 4384(R0), R4
 	CMP $0, R4
-	BEQ end223
+	BEQ end225
 	AND $9187201950435737471, R1, R4
 	ADD $9187201950435737471, R4, R4
 	ORR R1, R4, R4
@@ -15742,8 +15746,8 @@ end219:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $1, R4
-	BLT end224
-loop225:
+	BLT end226
+loop227:
 	RBIT R6, R7
 	CLZ R7, R7
 	ADD $-7, R7, R12
@@ -15756,7 +15760,7 @@ loop225:
 	ADD R12<<2, R7, R9
 	MOVD 4432(R0), R8
 	MOVD $0, R7
-loop226:
+loop228:
 	FLDPQ 0(R9), (F1, F0)
 	FSTPQ (F1, F0), 64(R11)
 	FLDPQ 64(R9), (F15, F14)
@@ -15805,10 +15809,10 @@ loop226:
 	ADD $256, R11, R11
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop226
+	BLT loop228
 	MOVD 4464(R0), R7
 	CMP $0, R7
-	BEQ end227
+	BEQ end229
 	MOVD 4424(R0), R7
 	MOVD 0(R7), R7
 	ADD R12<<2, R7, R9
@@ -15816,7 +15820,7 @@ loop226:
 	VMOV V0.B16, V1.B16
 	MOVD 4432(R0), R8
 	MOVD $0, R7
-loop228:
+loop230:
 	FMOVQ 176(R26), F3
 	VMOV V3.B16, V2.B16
 	FLDPQ 0(R9), (F5, F4)
@@ -15867,16 +15871,16 @@ loop228:
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop228
+	BLT loop230
 	MOVD 4456(R0), R7
 	ADD R12<<2, R7, R7
 	FSTPQ (F0, F1), 0(R7)
-end227:
+end229:
 	ADD $-1, R4, R4
 	CMP $1, R4
-	BGE loop225
-end224:
-end223:
+	BGE loop227
+end226:
+end225:
 	FMOVD R1, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
@@ -15898,12 +15902,12 @@ end223:
 	ADD $1, R1, R1
 	MOVD R1, 440(R4)
 	CMP $0, R2
-	BEQ end229
+	BEQ end231
 	MOVD 2280(R0), R1
 	MOVD 2280(R0), R4
 	MOVD 136(R4), R4
 	CMP $0, R4
-	BEQ end231
+	BEQ end233
 	MOVD 128(R1), R6
 	MOVD 0(R1), R4
 	SUB R4, R6, R16
@@ -15916,7 +15920,7 @@ end223:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R14
 	CMP $2, R14
-	BNE end232
+	BNE end234
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
 	VDUP R2, V0.S4
@@ -16002,7 +16006,7 @@ end223:
 	MOVD 0(R1), R11
 	MOVD 32(R1), R9
 	MOVD $0, R8
-loop233:
+loop235:
 	ADD R8<<2, R12, R7
 	ADD R8<<2, R13, R6
 	FMOVS 0(R7), F0
@@ -16083,12 +16087,12 @@ loop233:
 	ADD $128, R11, R11
 	ADD $2, R8, R8
 	CMP R9, R8
-	BLT loop233
+	BLT loop235
 	MOVD $0, R14
-end232:
+end234:
 	CMP $1, R14
-	BLT end234
-loop235:
+	BLT end236
+loop237:
 	RBIT R15, R4
 	CLZ R4, R4
 	ADD $-7, R4, R13
@@ -16141,7 +16145,7 @@ loop235:
 	MOVD 0(R1), R9
 	MOVD 32(R1), R8
 	MOVD $0, R7
-loop236:
+loop238:
 	ADD R7<<2, R11, R6
 	ADD R7<<2, R12, R4
 	FMOVS 0(R6), F4
@@ -16242,18 +16246,18 @@ loop236:
 	ADD $256, R9, R9
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT loop236
+	BLT loop238
 	ADD $-1, R14, R14
 	CMP $1, R14
-	BGE loop235
-end234:
+	BGE loop237
+end236:
 	MOVD n+0(FP), R1
-	MOVD 864(R1), R4
+	MOVD 896(R1), R4
 	MOVD 0(R4), R1
 	ORR R2, R1, R1
 	MOVD R1, 0(R4)
-	JMP end230
-end231:
+	JMP end232
+end233:
 	AND $9187201950435737471, R2, R4
 	ADD $9187201950435737471, R4, R4
 	ORR R2, R4, R4
@@ -16263,7 +16267,7 @@ end231:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R6
 	CMP $2, R6
-	BNE end237
+	BNE end239
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
 	VDUP R2, V0.S4
@@ -16354,13 +16358,13 @@ end231:
 	MOVD 0(R1), R7
 	MOVD 32(R1), R6
 	MOVD $0, R4
-loop238:
+loop240:
 	LSR $6, R4, R13
 	ADD $64, R4, R11
 	CMP R6, R11
 	CSEL LT, R11, R6, R12
 	MOVD $0, R15
-loop239:
+loop241:
 	ADD R4<<2, R8, R11
 	FLDPQ 0(R11), (F14, F13)
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -16380,15 +16384,15 @@ loop239:
 	ORR R11, R15, R15
 	ADD $8, R4, R4
 	CMP R12, R4
-	BLT loop239
+	BLT loop241
 	LSL $6, R13, R14
 	FMOVD R15, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R13
 	CMP $0, R13
-	BEQ end240
-loop241:
+	BEQ end242
+loop243:
 	RBIT R15, R11
 	CLZ R11, R11
 	ADD R14, R11, R12
@@ -16429,10 +16433,10 @@ loop241:
 	AND R15, R11, R15
 	ADD $-1, R13, R13
 	CMP $0, R13
-	BNE loop241
-end240:
+	BNE loop243
+end242:
 	CMP R6, R4
-	BLT loop238
+	BLT loop240
 	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
 	WORD $0x4eab1e03 // orr v3.16b, v16.16b, v11.16b
 	WORD $0x4f215441 // shl v1.4s, v2.4s, #1
@@ -16453,7 +16457,7 @@ end240:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end242
+	BEQ end244
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -16472,13 +16476,13 @@ end240:
 	MOVD 0(R1), R7
 	MOVD 32(R1), R6
 	MOVD $0, R4
-loop243:
+loop245:
 	LSR $6, R4, R13
 	ADD $64, R4, R11
 	CMP R6, R11
 	CSEL LT, R11, R6, R12
 	MOVD $0, R14
-loop244:
+loop246:
 	ADD R4<<2, R8, R11
 	FLDPQ 0(R11), (F11, F10)
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -16498,15 +16502,15 @@ loop244:
 	ORR R11, R14, R14
 	ADD $8, R4, R4
 	CMP R12, R4
-	BLT loop244
+	BLT loop246
 	LSL $6, R13, R13
 	FMOVD R14, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVD F9, R12
 	CMP $0, R12
-	BEQ end245
-loop246:
+	BEQ end247
+loop248:
 	RBIT R14, R11
 	CLZ R11, R11
 	ADD R13, R11, R11
@@ -16556,10 +16560,10 @@ loop246:
 	AND R14, R11, R14
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop246
-end245:
+	BNE loop248
+end247:
 	CMP R6, R4
-	BLT loop243
+	BLT loop245
 	MOVD 1680(R0), R4
 	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
@@ -16582,12 +16586,12 @@ end245:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R4)
-end242:
+end244:
 	MOVD $0, R6
-end237:
+end239:
 	CMP $1, R6
-	BLT end247
-loop248:
+	BLT end249
+loop250:
 	RBIT R9, R4
 	CLZ R4, R4
 	ADD $-7, R4, R4
@@ -16643,7 +16647,7 @@ loop248:
 	MOVD 0(R1), R13
 	MOVD 32(R1), R12
 	MOVD $0, R11
-loop249:
+loop251:
 	ADD R11<<2, R14, R8
 	FMOVS 0(R8), F7
 	WORD $0x4e0404e9 // dup v9.4s, v7.s[0]
@@ -16719,7 +16723,7 @@ loop249:
 	ADD $256, R13, R13
 	ADD $4, R11, R11
 	CMP R12, R11
-	BLT loop249
+	BLT loop251
 	WORD $0x4f215422 // shl v2.4s, v1.4s, #1
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -16738,7 +16742,7 @@ loop249:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R7
 	CMP $0, R7
-	BEQ end250
+	BEQ end252
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -16756,7 +16760,7 @@ loop249:
 	MOVD 0(R1), R13
 	MOVD 32(R1), R12
 	MOVD $0, R11
-loop251:
+loop253:
 	ADD R4<<2, R13, R8
 	ADD R4<<2, R13, R7
 	FLDPQ 0(R7), (F16, F15)
@@ -16851,7 +16855,7 @@ loop251:
 	ADD $256, R13, R13
 	ADD $4, R11, R11
 	CMP R12, R11
-	BLT loop251
+	BLT loop253
 	MOVD 1680(R0), R4
 	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
@@ -16874,12 +16878,12 @@ loop251:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R4)
-end250:
+end252:
 	ADD $-1, R6, R6
 	CMP $1, R6
-	BGE loop248
-end247:
-end230:
+	BGE loop250
+end249:
+end232:
 	VDUP R3, V2.D2
 	AND $9187201950435737471, R2, R1
 	ADD $9187201950435737471, R1, R1
@@ -16890,8 +16894,8 @@ end230:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R3
 	CMP $1, R3
-	BLT end252
-loop253:
+	BLT end254
+loop255:
 	RBIT R4, R1
 	CLZ R1, R1
 	ADD $-7, R1, R1
@@ -16955,7 +16959,7 @@ loop253:
 	WORD $0x4ea384af // add v15.4s, v5.4s, v3.4s
 	MOVBU 911(R0), R6
 	CMP $0, R6
-	BEQ end255
+	BEQ end257
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -17011,10 +17015,10 @@ loop253:
 	WORD $0x4ee484c4 // add v4.2d, v6.2d, v4.2d
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	FSTPQ (F4, F3), 64(R6)
-	JMP end254
-end255:
+	JMP end256
+end257:
 	FSTPQ (F16, F15), 0(R7)
-end254:
+end256:
 	FMOVQ 0(R26), F4
 	FMOVQ 16(R26), F3
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
@@ -17067,11 +17071,11 @@ end254:
 	FSTPQ (F6, F5), 32(R1)
 	ADD $-1, R3, R3
 	CMP $1, R3
-	BGE loop253
-end252:
+	BGE loop255
+end254:
 	MOVD 1768(R0), R1
 	CMP $0, R1
-	BEQ end256
+	BEQ end258
 	AND $9187201950435737471, R2, R1
 	ADD $9187201950435737471, R1, R1
 	ORR R2, R1, R1
@@ -17081,8 +17085,8 @@ end252:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $1, R7
-	BLT end257
-loop258:
+	BLT end259
+loop260:
 	RBIT R8, R1
 	CLZ R1, R1
 	ADD $-7, R1, R6
@@ -17095,7 +17099,7 @@ loop258:
 	ADD R6<<2, R1, R4
 	MOVD 1816(R0), R3
 	MOVD $0, R1
-loop259:
+loop261:
 	FLDPQ 0(R4), (F1, F0)
 	FSTPQ (F1, F0), 64(R5)
 	FLDPQ 64(R4), (F15, F14)
@@ -17144,10 +17148,10 @@ loop259:
 	ADD $256, R5, R5
 	ADD $1, R1, R1
 	CMP R3, R1
-	BLT loop259
+	BLT loop261
 	MOVD 1848(R0), R1
 	CMP $0, R1
-	BEQ end260
+	BEQ end262
 	MOVD 1808(R0), R1
 	MOVD 0(R1), R1
 	ADD R6<<2, R1, R4
@@ -17155,7 +17159,7 @@ loop259:
 	VMOV V0.B16, V1.B16
 	MOVD 1816(R0), R3
 	MOVD $0, R1
-loop261:
+loop263:
 	FMOVQ 176(R26), F3
 	VMOV V3.B16, V2.B16
 	FLDPQ 0(R4), (F5, F4)
@@ -17206,16 +17210,16 @@ loop261:
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
 	ADD $1, R1, R1
 	CMP R3, R1
-	BLT loop261
+	BLT loop263
 	MOVD 1840(R0), R1
 	ADD R6<<2, R1, R1
 	FSTPQ (F0, F1), 0(R1)
-end260:
+end262:
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop258
-end257:
-end256:
+	BGE loop260
+end259:
+end258:
 	FMOVD R2, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
@@ -17236,14 +17240,14 @@ end256:
 	MOVD 440(R2), R1
 	ADD $1, R1, R1
 	MOVD R1, 440(R2)
-end229:
+end231:
 	JMP again3
 done4:
 	MOVD R10, next+24(FP)
 	JMP end1
 end2:
 	MOVD from+8(FP), R10
-again262:
+again264:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 7056(RSP)
 	FMOVQ 7056(RSP), F0
@@ -17324,13 +17328,13 @@ again262:
 	ADD R1<<3, R2, R7
 	MOVD 120(R3), R6
 	MOVD n+0(FP), R3
-	MOVD 1120(R3), R2
-	MOVD 1144(R3), R1
+	MOVD 1160(R3), R2
+	MOVD 1184(R3), R1
 	MUL R1, R10, R1
 	ADD R1<<3, R2, R4
-	MOVD 1144(R3), R3
+	MOVD 1184(R3), R3
 	MOVD n+0(FP), R1
-	MOVBU 971(R1), R1
+	MOVBU 1011(R1), R1
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 7952(RSP)
 	FMOVQ 7952(RSP), F0
@@ -17358,8 +17362,8 @@ again262:
 	FMOVQ F0, 7472(RSP)
 	FMOVQ F1, 7376(RSP)
 	FLDPQ 0(R2), (F0, F1)
-	FMOVQ F0, 8304(RSP)
-	FMOVQ F1, 8288(RSP)
+	FMOVQ F0, 8336(RSP)
+	FMOVQ F1, 8320(RSP)
 	FLDPQ 0(R5), (F1, F0)
 	FMOVQ F0, 8624(RSP)
 	FMOVQ F1, 8608(RSP)
@@ -17372,9 +17376,9 @@ again262:
 	FMOVQ F0, 7456(RSP)
 	FMOVQ F1, 7360(RSP)
 	FLDPQ 32(R2), (F0, F1)
-	FMOVQ F0, 8336(RSP)
-	FMOVQ F1, 8320(RSP)
-	FLDPQ 32(R5), (F1, F0)
+	FMOVQ F0, 8304(RSP)
+	FMOVQ F1, 8288(RSP)
+	FLDPQ 32(R5), (F0, F1)
 	FMOVQ F0, 8656(RSP)
 	FMOVQ F1, 8640(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -17398,12 +17402,12 @@ again262:
 	FLDPQ 96(R2), (F0, F1)
 	FMOVQ F0, 7840(RSP)
 	FMOVQ F1, 7776(RSP)
-loop265:
+loop267:
 	MOVBU 905(R0), R5
 	MOVBU 907(R0), R2
 	ORR R2, R5, R2
 	CMP $0, R2
-	BEQ end267
+	BEQ end269
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -17422,14 +17426,14 @@ loop265:
 	VMOV V17.B16, V13.B16
 	MOVBU 913(R0), R2
 	CMP $0, R2
-	BEQ end271
+	BEQ end273
 	MOVD 2280(R0), R2
 	MOVD 136(R2), R2
 	CMP $0, R2
-	BNE inLanes269
+	BNE inLanes271
 	MOVD 1768(R0), R2
 	CMP $0, R2
-	BEQ end272
+	BEQ end274
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V12.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
@@ -17443,7 +17447,7 @@ loop265:
 	MOVD 32(R2), R2
 	LSR $4, R2, R5
 	MOVD $0, R2
-loop273:
+loop275:
 	ADD R2<<1, R9, R12
 	MOVHU 0(R12), R16
 	ROR $57, R16, R12
@@ -17573,7 +17577,7 @@ loop273:
 	ADD $8192, R11, R11
 	ADD $1, R2, R2
 	CMP R5, R2
-	BLT loop273
+	BLT loop275
 	FMOVS 1432(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6f00e41b // movi v27.2d, #0
@@ -17613,7 +17617,7 @@ loop273:
 	WORD $0x4eb1b908 // addv s8, v8.4s
 	FMOVD F8, R2
 	CMP $0, R2
-	BEQ summed268
+	BEQ summed270
 	MOVD 1864(R0), R2
 	ADD $1, R2, R2
 	MOVD R2, 1864(R0)
@@ -17625,10 +17629,10 @@ loop273:
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V0.B16
-end272:
+end274:
 	MOVBU 1452(R0), R2
 	CMP $0, R2
-	BEQ end275
+	BEQ end277
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V25.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -17650,7 +17654,7 @@ end272:
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop276:
+loop278:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F26
@@ -17658,8 +17662,8 @@ loop276:
 	WORD $0x0e31bb5a // addv b26, v26.8b
 	FMOVD F26, R5
 	CMP $0, R5
-	BEQ end277
-loop278:
+	BEQ end279
+loop280:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -17848,12 +17852,12 @@ loop278:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop278
-end277:
+	BNE loop280
+end279:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop276
+	BLT loop278
 	MOVD 1456(R0), R2
 	WORD $0x4f6056e9 // shl v9.2d, v23.2d, #32
 	WORD $0x4f605728 // shl v8.2d, v25.2d, #32
@@ -17876,14 +17880,14 @@ end277:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end274
-end275:
+	JMP end276
+end277:
 	MOVW 1448(R0), R2
 	CMP $0, R2
-	BEQ end280
+	BEQ end282
 	MOVBU 914(R0), R2
 	CMP $0, R2
-	BEQ end282
+	BEQ end284
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V0.B16
 	FMOVQ F0, 720(RSP)
@@ -17915,7 +17919,7 @@ end275:
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop283:
+loop285:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F28
@@ -17923,8 +17927,8 @@ loop283:
 	WORD $0x0e31bb9c // addv b28, v28.8b
 	FMOVD F28, R5
 	CMP $0, R5
-	BEQ end284
-loop285:
+	BEQ end286
+loop287:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -17981,12 +17985,12 @@ loop285:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop285
-end284:
+	BNE loop287
+end286:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop283
+	BLT loop285
 	WORD $0x6ea0bb47 // neg v7.4s, v26.4s
 	WORD $0x6ea0bb23 // neg v3.4s, v25.4s
 	WORD $0x4ea744c7 // sshl v7.4s, v6.4s, v7.4s
@@ -18071,11 +18075,11 @@ end284:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end281
-end282:
+	JMP end283
+end284:
 	MOVBU 906(R0), R2
 	CMP $0, R2
-	BEQ end287
+	BEQ end289
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V23.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -18089,7 +18093,7 @@ end282:
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop288:
+loop290:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F12
@@ -18097,8 +18101,8 @@ loop288:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R5
 	CMP $0, R5
-	BEQ end289
-loop290:
+	BEQ end291
+loop292:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -18227,12 +18231,12 @@ loop290:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop290
-end289:
+	BNE loop292
+end291:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop288
+	BLT loop290
 	MOVD 1456(R0), R2
 	WORD $0x4f605569 // shl v9.2d, v11.2d, #32
 	WORD $0x4f6056e8 // shl v8.2d, v23.2d, #32
@@ -18255,8 +18259,8 @@ end289:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end286
-end287:
+	JMP end288
+end289:
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V21.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
@@ -18270,7 +18274,7 @@ end287:
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop291:
+loop293:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F22
@@ -18278,8 +18282,8 @@ loop291:
 	WORD $0x0e31bad6 // addv b22, v22.8b
 	FMOVD F22, R5
 	CMP $0, R5
-	BEQ end292
-loop293:
+	BEQ end294
+loop295:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -18348,12 +18352,12 @@ loop293:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop293
-end292:
+	BNE loop295
+end294:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop291
+	BLT loop293
 	MOVD 1456(R0), R2
 	WORD $0x4f60558a // shl v10.2d, v12.2d, #32
 	WORD $0x4f6056a9 // shl v9.2d, v21.2d, #32
@@ -18376,13 +18380,13 @@ end292:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-end286:
-end281:
-	JMP end279
-end280:
+end288:
+end283:
+	JMP end281
+end282:
 	MOVBU 914(R0), R2
 	CMP $0, R2
-	BEQ end295
+	BEQ end297
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V0.B16
 	FMOVQ F0, 608(RSP)
@@ -18414,7 +18418,7 @@ end280:
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop296:
+loop298:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F28
@@ -18422,8 +18426,8 @@ loop296:
 	WORD $0x0e31bb9c // addv b28, v28.8b
 	FMOVD F28, R5
 	CMP $0, R5
-	BEQ end297
-loop298:
+	BEQ end299
+loop300:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -18476,12 +18480,12 @@ loop298:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop298
-end297:
+	BNE loop300
+end299:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop296
+	BLT loop298
 	WORD $0x6ea0bb47 // neg v7.4s, v26.4s
 	WORD $0x6ea0bb23 // neg v3.4s, v25.4s
 	WORD $0x4ea744c7 // sshl v7.4s, v6.4s, v7.4s
@@ -18566,11 +18570,11 @@ end297:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end294
-end295:
+	JMP end296
+end297:
 	MOVBU 906(R0), R2
 	CMP $0, R2
-	BEQ end300
+	BEQ end302
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V9.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
@@ -18586,7 +18590,7 @@ end295:
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop301:
+loop303:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F10
@@ -18594,8 +18598,8 @@ loop301:
 	WORD $0x0e31b94a // addv b10, v10.8b
 	FMOVD F10, R5
 	CMP $0, R5
-	BEQ end302
-loop303:
+	BEQ end304
+loop305:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -18708,12 +18712,12 @@ loop303:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop303
-end302:
+	BNE loop305
+end304:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop301
+	BLT loop303
 	MOVD 1456(R0), R2
 	WORD $0x4f60570a // shl v10.2d, v24.2d, #32
 	WORD $0x4f60552b // shl v11.2d, v9.2d, #32
@@ -18736,8 +18740,8 @@ end302:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end299
-end300:
+	JMP end301
+end302:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V21.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -18749,7 +18753,7 @@ end300:
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop304:
+loop306:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F12
@@ -18757,8 +18761,8 @@ loop304:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R5
 	CMP $0, R5
-	BEQ end305
-loop306:
+	BEQ end307
+loop308:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -18835,12 +18839,12 @@ loop306:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop306
-end305:
+	BNE loop308
+end307:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop304
+	BLT loop306
 	MOVD 1456(R0), R2
 	WORD $0x4f60556c // shl v12.2d, v11.2d, #32
 	WORD $0x4f6056a9 // shl v9.2d, v21.2d, #32
@@ -18863,15 +18867,15 @@ end305:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-end299:
-end294:
-end279:
-end274:
-	JMP summed268
-end271:
+end301:
+end296:
+end281:
+end276:
+	JMP summed270
+end273:
 	MOVBU 906(R0), R2
 	CMP $0, R2
-	BEQ end307
+	BEQ end309
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V11.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -18882,7 +18886,7 @@ end271:
 	VMOV V12.B16, V8.B16
 	MOVD 1768(R0), R2
 	CMP $0, R2
-	BEQ end309
+	BEQ end311
 	MOVD 1784(R0), R5
 	MOVD 1760(R0), R2
 	SUB R2, R5, R12
@@ -18891,7 +18895,7 @@ end271:
 	MOVD 32(R2), R2
 	LSR $4, R2, R5
 	MOVD $0, R2
-loop310:
+loop312:
 	ADD R2<<1, R9, R13
 	MOVHU 0(R13), R14
 	ROR $57, R14, R13
@@ -19009,13 +19013,13 @@ loop310:
 	ADD $8192, R11, R11
 	ADD $1, R2, R2
 	CMP R5, R2
-	BLT loop310
-	JMP end308
-end309:
+	BLT loop312
+	JMP end310
+end311:
 	MOVD 2280(R0), R2
 	MOVD 136(R2), R2
 	CMP $0, R2
-	BEQ end312
+	BEQ end314
 	MOVD 2280(R0), R2
 	MOVD 152(R2), R5
 	MOVD 0(R2), R2
@@ -19025,7 +19029,7 @@ end309:
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop313:
+loop315:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F16
@@ -19033,8 +19037,8 @@ loop313:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R5
 	CMP $0, R5
-	BEQ end314
-loop315:
+	BEQ end316
+loop317:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -19068,20 +19072,20 @@ loop315:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop315
-end314:
+	BNE loop317
+end316:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop313
-	JMP end311
-end312:
+	BLT loop315
+	JMP end313
+end314:
 	MOVD 2280(R0), R2
 	MOVD 0(R2), R14
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop316:
+loop318:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F16
@@ -19089,8 +19093,8 @@ loop316:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R5
 	CMP $0, R5
-	BEQ end317
-loop318:
+	BEQ end319
+loop320:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -19127,14 +19131,14 @@ loop318:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop318
-end317:
+	BNE loop320
+end319:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop316
-end311:
-end308:
+	BLT loop318
+end313:
+end310:
 	WORD $0x4f3004f1 // sshr v17.4s, v7.4s, #16
 	WORD $0x4f300470 // sshr v16.4s, v3.4s, #16
 	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
@@ -19171,18 +19175,18 @@ end308:
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
 	WORD $0x4f300531 // sshr v17.4s, v9.4s, #16
 	WORD $0x4f30050d // sshr v13.4s, v8.4s, #16
-	JMP fitOnce270
-end307:
-inLanes269:
+	JMP fitOnce272
+end309:
+inLanes271:
 	MOVD 1768(R0), R2
 	CMP $0, R2
-	BNE end320
+	BNE end322
 	MOVD 2280(R0), R2
 	MOVD 0(R2), R14
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop321:
+loop323:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F8
@@ -19190,8 +19194,8 @@ loop321:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R5
 	CMP $0, R5
-	BEQ end322
-loop323:
+	BEQ end324
+loop325:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -19212,20 +19216,20 @@ loop323:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop323
-end322:
+	BNE loop325
+end324:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop321
-	JMP end319
-end320:
+	BLT loop323
+	JMP end321
+end322:
 	MOVD 1760(R0), R11
 	MOVD 2280(R0), R2
 	MOVD 32(R2), R2
 	LSR $4, R2, R5
 	MOVD $0, R2
-loop324:
+loop326:
 	ADD R2<<1, R9, R12
 	MOVHU 0(R12), R16
 	ROR $57, R16, R12
@@ -19291,15 +19295,15 @@ loop324:
 	ADD $8192, R11, R11
 	ADD $1, R2, R2
 	CMP R5, R2
-	BLT loop324
-end319:
+	BLT loop326
+end321:
 	MOVBU 913(R0), R2
 	CMP $0, R2
-	BNE summed268
-fitOnce270:
+	BNE summed270
+fitOnce272:
 	MOVBU 905(R0), R2
 	CMP $0, R2
-	BEQ end325
+	BEQ end327
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
@@ -19318,7 +19322,7 @@ fitOnce270:
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	MOVBU 1452(R0), R2
 	CMP $0, R2
-	BEQ end327
+	BEQ end329
 	WORD $0x4f2104fb // sshr v27.4s, v7.4s, #31
 	WORD $0x4f21047a // sshr v26.4s, v3.4s, #31
 	WORD $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
@@ -19455,11 +19459,11 @@ fitOnce270:
 	WORD $0x4f210408 // sshr v8.4s, v0.4s, #31
 	WORD $0x6ea98591 // sub v17.4s, v12.4s, v9.4s
 	WORD $0x6ea8856d // sub v13.4s, v11.4s, v8.4s
-	JMP end326
-end327:
+	JMP end328
+end329:
 	MOVBU 906(R0), R2
 	CMP $0, R2
-	BEQ end329
+	BEQ end331
 	WORD $0x4eb564fb // smax v27.4s, v7.4s, v21.4s
 	WORD $0x4eb5647a // smax v26.4s, v3.4s, v21.4s
 	WORD $0x4eac6f7b // smin v27.4s, v27.4s, v12.4s
@@ -19634,8 +19638,8 @@ end327:
 	WORD $0x6ea886d6 // sub v22.4s, v22.4s, v8.4s
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V13.B16
-	JMP end328
-end329:
+	JMP end330
+end331:
 	WORD $0x4eb564ed // smax v13.4s, v7.4s, v21.4s
 	WORD $0x4eb5646a // smax v10.4s, v3.4s, v21.4s
 	WORD $0x4eac6dad // smin v13.4s, v13.4s, v12.4s
@@ -19724,8 +19728,8 @@ end329:
 	VMOV V17.B16, V13.B16
 	VMOV V12.B16, V4.B16
 	VMOV V11.B16, V0.B16
+end330:
 end328:
-end326:
 	MOVD 1456(R0), R2
 	WORD $0x4f605729 // shl v9.2d, v25.2d, #32
 	WORD $0x4f605708 // shl v8.2d, v24.2d, #32
@@ -19748,14 +19752,14 @@ end326:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-end325:
-summed268:
+end327:
+summed270:
 	MOVBU 1164(R0), R2
 	CMP $0, R2
-	BEQ end331
+	BEQ end333
 	MOVBU 908(R0), R2
 	CMP $0, R2
-	BEQ end333
+	BEQ end335
 	FMOVS 1144(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ F8, 6480(RSP)
@@ -19877,7 +19881,7 @@ summed268:
 	FMOVQ F21, 7328(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end334
+	BEQ end336
 	FMOVS 1548(R0), F21
 	WORD $0x4e0406bd // dup v29.4s, v21.s[0]
 	FMOVS 1552(R0), F21
@@ -19980,7 +19984,7 @@ summed268:
 	FMOVQ 7104(RSP), F21
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
 	FMOVQ F21, 7104(RSP)
-end334:
+end336:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F21
 	WORD $0x4e361ff6 // and v22.16b, v31.16b, v22.16b
@@ -20090,7 +20094,7 @@ end334:
 	FMOVQ F21, 7344(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end335
+	BEQ end337
 	FMOVS 1548(R0), F21
 	WORD $0x4e0406bd // dup v29.4s, v21.s[0]
 	FMOVS 1552(R0), F21
@@ -20193,7 +20197,7 @@ end334:
 	FMOVQ 7104(RSP), F21
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
 	FMOVQ F21, 7104(RSP)
-end335:
+end337:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F21
 	WORD $0x4e361ff6 // and v22.16b, v31.16b, v22.16b
@@ -20305,7 +20309,7 @@ end335:
 	FMOVQ F21, 7408(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end336
+	BEQ end338
 	FMOVS 1548(R0), F21
 	WORD $0x4e0406bd // dup v29.4s, v21.s[0]
 	FMOVS 1552(R0), F21
@@ -20408,7 +20412,7 @@ end335:
 	FMOVQ 7104(RSP), F21
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
 	FMOVQ F21, 7104(RSP)
-end336:
+end338:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F21
 	WORD $0x4e361ff6 // and v22.16b, v31.16b, v22.16b
@@ -20520,7 +20524,7 @@ end336:
 	FMOVQ F8, 7392(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end337
+	BEQ end339
 	FMOVS 1548(R0), F8
 	WORD $0x4e04051c // dup v28.4s, v8.s[0]
 	FMOVS 1552(R0), F8
@@ -20607,7 +20611,7 @@ end336:
 	FMOVQ 7104(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 7104(RSP)
-end337:
+end339:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
 	WORD $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
@@ -20617,8 +20621,8 @@ end337:
 	FMOVD F8, R2
 	LSL $24, R2, R2
 	ORR R5, R2, R5
-	JMP end332
-end333:
+	JMP end334
+end335:
 	FMOVS 1144(R0), F8
 	WORD $0x4e040516 // dup v22.4s, v8.s[0]
 	FMOVS 1172(R0), F8
@@ -20695,7 +20699,7 @@ end333:
 	FMOVQ F23, 7328(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end338
+	BEQ end340
 	FMOVS 1548(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	FMOVQ F23, 9088(RSP)
@@ -20758,7 +20762,7 @@ end333:
 	FMOVQ 7104(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
 	FMOVQ F23, 7104(RSP)
-end338:
+end340:
 	FMOVQ 0(R26), F24
 	FMOVQ 16(R26), F23
 	WORD $0x4e381fb8 // and v24.16b, v29.16b, v24.16b
@@ -20828,7 +20832,7 @@ end338:
 	FMOVQ F23, 7344(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end339
+	BEQ end341
 	FMOVS 1548(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	FMOVQ F23, 9072(RSP)
@@ -20891,7 +20895,7 @@ end338:
 	FMOVQ 7104(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
 	FMOVQ F23, 7104(RSP)
-end339:
+end341:
 	FMOVQ 0(R26), F24
 	FMOVQ 16(R26), F23
 	WORD $0x4e381fb8 // and v24.16b, v29.16b, v24.16b
@@ -20963,7 +20967,7 @@ end339:
 	FMOVQ F23, 7408(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end340
+	BEQ end342
 	FMOVS 1548(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	FMOVQ F23, 9056(RSP)
@@ -21026,7 +21030,7 @@ end339:
 	FMOVQ 7104(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
 	FMOVQ F23, 7104(RSP)
-end340:
+end342:
 	FMOVQ 0(R26), F24
 	FMOVQ 16(R26), F23
 	WORD $0x4e381fb8 // and v24.16b, v29.16b, v24.16b
@@ -21098,7 +21102,7 @@ end340:
 	FMOVQ F8, 7392(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end341
+	BEQ end343
 	FMOVS 1548(R0), F8
 	WORD $0x4e040517 // dup v23.4s, v8.s[0]
 	FMOVS 1552(R0), F8
@@ -21146,7 +21150,7 @@ end340:
 	FMOVQ 7104(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 7104(RSP)
-end341:
+end343:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
 	WORD $0x4e291f29 // and v9.16b, v25.16b, v9.16b
@@ -21156,12 +21160,12 @@ end341:
 	FMOVD F8, R2
 	LSL $24, R2, R2
 	ORR R5, R2, R5
-end332:
-	JMP end330
-end331:
+end334:
+	JMP end332
+end333:
 	MOVBU 908(R0), R2
 	CMP $0, R2
-	BEQ end343
+	BEQ end345
 	FMOVS 1144(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ F8, 6768(RSP)
@@ -21313,7 +21317,7 @@ end331:
 	FMOVQ F21, 7328(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end344
+	BEQ end346
 	FMOVS 1548(R0), F21
 	WORD $0x4e0406bd // dup v29.4s, v21.s[0]
 	FMOVS 1552(R0), F21
@@ -21416,7 +21420,7 @@ end331:
 	FMOVQ 7104(RSP), F21
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
 	FMOVQ F21, 7104(RSP)
-end344:
+end346:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F21
 	WORD $0x4e361ff6 // and v22.16b, v31.16b, v22.16b
@@ -21547,7 +21551,7 @@ end344:
 	FMOVQ F21, 7344(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end345
+	BEQ end347
 	FMOVS 1548(R0), F21
 	WORD $0x4e0406bd // dup v29.4s, v21.s[0]
 	FMOVS 1552(R0), F21
@@ -21650,7 +21654,7 @@ end344:
 	FMOVQ 7104(RSP), F21
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
 	FMOVQ F21, 7104(RSP)
-end345:
+end347:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F21
 	WORD $0x4e361ff6 // and v22.16b, v31.16b, v22.16b
@@ -21783,7 +21787,7 @@ end345:
 	FMOVQ F21, 7408(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end346
+	BEQ end348
 	FMOVS 1548(R0), F21
 	WORD $0x4e0406bd // dup v29.4s, v21.s[0]
 	FMOVS 1552(R0), F21
@@ -21886,7 +21890,7 @@ end345:
 	FMOVQ 7104(RSP), F21
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
 	FMOVQ F21, 7104(RSP)
-end346:
+end348:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F21
 	WORD $0x4e361ff6 // and v22.16b, v31.16b, v22.16b
@@ -22019,7 +22023,7 @@ end346:
 	FMOVQ F8, 7392(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end347
+	BEQ end349
 	FMOVS 1548(R0), F8
 	WORD $0x4e04051c // dup v28.4s, v8.s[0]
 	FMOVS 1552(R0), F8
@@ -22106,7 +22110,7 @@ end346:
 	FMOVQ 7104(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 7104(RSP)
-end347:
+end349:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
 	WORD $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
@@ -22116,8 +22120,8 @@ end347:
 	FMOVD F8, R2
 	LSL $24, R2, R2
 	ORR R5, R2, R5
-	JMP end342
-end343:
+	JMP end344
+end345:
 	FMOVS 1144(R0), F8
 	WORD $0x4e04051b // dup v27.4s, v8.s[0]
 	FMOVS 1152(R0), F8
@@ -22215,7 +22219,7 @@ end343:
 	FMOVQ F28, 7328(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end348
+	BEQ end350
 	FMOVS 1548(R0), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	FMOVQ F28, 1264(RSP)
@@ -22297,7 +22301,7 @@ end343:
 	FMOVQ 7104(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
 	FMOVQ F29, 7104(RSP)
-end348:
+end350:
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
 	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
@@ -22382,7 +22386,7 @@ end348:
 	FMOVQ F28, 7344(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end349
+	BEQ end351
 	FMOVS 1548(R0), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	FMOVQ F28, 1248(RSP)
@@ -22464,7 +22468,7 @@ end348:
 	FMOVQ 7104(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
 	FMOVQ F29, 7104(RSP)
-end349:
+end351:
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
 	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
@@ -22551,7 +22555,7 @@ end349:
 	FMOVQ F28, 7408(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end350
+	BEQ end352
 	FMOVS 1548(R0), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	FMOVQ F28, 1232(RSP)
@@ -22633,7 +22637,7 @@ end349:
 	FMOVQ 7104(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
 	FMOVQ F29, 7104(RSP)
-end350:
+end352:
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
 	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
@@ -22720,7 +22724,7 @@ end350:
 	FMOVQ F8, 7392(RSP)
 	MOVBU 915(R0), R2
 	CMP $0, R2
-	BEQ end351
+	BEQ end353
 	FMOVS 1548(R0), F8
 	WORD $0x4e040516 // dup v22.4s, v8.s[0]
 	FMOVS 1552(R0), F8
@@ -22768,7 +22772,7 @@ end350:
 	FMOVQ 7104(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 7104(RSP)
-end351:
+end353:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
 	WORD $0x4e291f29 // and v9.16b, v25.16b, v9.16b
@@ -22778,10 +22782,10 @@ end351:
 	FMOVD F8, R2
 	LSL $24, R2, R2
 	ORR R5, R2, R5
-end342:
-end330:
-	JMP end266
-end267:
+end344:
+end332:
+	JMP end268
+end269:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -22792,13 +22796,13 @@ end267:
 	VMOV V4.B16, V0.B16
 	MOVD 1768(R0), R2
 	CMP $0, R2
-	BNE end353
+	BNE end355
 	MOVD 2280(R0), R2
 	MOVD 0(R2), R14
 	MOVD 2280(R0), R2
 	MOVD 80(R2), R13
 	MOVD $0, R12
-loop354:
+loop356:
 	ADD R12<<3, R9, R2
 	MOVD 0(R2), R11
 	FMOVD R11, F8
@@ -22806,8 +22810,8 @@ loop354:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R5
 	CMP $0, R5
-	BEQ end355
-loop356:
+	BEQ end357
+loop358:
 	RBIT R11, R2
 	CLZ R2, R2
 	LSL $7, R2, R2
@@ -22828,20 +22832,20 @@ loop356:
 	AND R11, R2, R11
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop356
-end355:
+	BNE loop358
+end357:
 	ADD $8192, R14, R14
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT loop354
-	JMP end352
-end353:
+	BLT loop356
+	JMP end354
+end355:
 	MOVD 1760(R0), R11
 	MOVD 2280(R0), R2
 	MOVD 32(R2), R2
 	LSR $4, R2, R5
 	MOVD $0, R2
-loop357:
+loop359:
 	ADD R2<<1, R9, R12
 	MOVHU 0(R12), R16
 	ROR $57, R16, R12
@@ -22907,8 +22911,8 @@ loop357:
 	ADD $8192, R11, R11
 	ADD $1, R2, R2
 	CMP R5, R2
-	BLT loop357
-end352:
+	BLT loop359
+end354:
 	FMOVS 1144(R0), F8
 	WORD $0x4e040509 // dup v9.4s, v8.s[0]
 	FMOVS 1172(R0), F8
@@ -23083,19 +23087,19 @@ end352:
 	FMOVD F8, R2
 	LSL $24, R2, R2
 	ORR R5, R2, R5
-end266:
+end268:
 	CMP $0, R1
-	BNE end358
+	BNE end360
 	MOVBU 1164(R0), R2
 	CMP $0, R2
-	BEQ end360
+	BEQ end362
 	FMOVS 1144(R0), F8
 	WORD $0x4e040515 // dup v21.4s, v8.s[0]
 	FMOVS 1168(R0), F8
 	WORD $0x4e04050c // dup v12.4s, v8.s[0]
 	MOVBU 916(R0), R2
 	CMP $0, R2
-	BEQ end362
+	BEQ end364
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V22.B16
 	FMOVS 1616(R0), F8
@@ -23121,7 +23125,7 @@ end266:
 	MOVD 48(R2), R15
 	MOVD 32(R2), R14
 	MOVD $0, R13
-loop363:
+loop365:
 	LSR $3, R13, R2
 	ADD R2<<0, R7, R12
 	ADD R13<<2, R16, R11
@@ -23204,7 +23208,7 @@ loop363:
 	FSTPQ (F24, F23), 32(R11)
 	ADD $16, R13, R13
 	CMP R14, R13
-	BLT loop363
+	BLT loop365
 	MOVD 1624(R0), R2
 	WORD $0x4f605569 // shl v9.2d, v11.2d, #32
 	WORD $0x4f6056c8 // shl v8.2d, v22.2d, #32
@@ -23216,13 +23220,13 @@ loop363:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 0(R2)
-	JMP end361
-end362:
+	JMP end363
+end364:
 	MOVD 2288(R0), R2
 	MOVD 24(R2), R15
 	MOVD 32(R2), R14
 	MOVD $0, R13
-loop364:
+loop366:
 	LSR $3, R13, R2
 	ADD R2<<0, R7, R12
 	ADD R13<<2, R15, R11
@@ -23269,10 +23273,10 @@ loop364:
 	FSTPQ (F9, F8), 32(R11)
 	ADD $16, R13, R13
 	CMP R14, R13
-	BLT loop364
-end361:
-	JMP end359
-end360:
+	BLT loop366
+end363:
+	JMP end361
+end362:
 	FMOVS 1144(R0), F8
 	WORD $0x4e040516 // dup v22.4s, v8.s[0]
 	FMOVS 1152(R0), F8
@@ -23285,7 +23289,7 @@ end360:
 	WORD $0x4e04050a // dup v10.4s, v8.s[0]
 	MOVBU 916(R0), R2
 	CMP $0, R2
-	BEQ end366
+	BEQ end368
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V23.B16
 	FMOVS 1616(R0), F8
@@ -23313,7 +23317,7 @@ end360:
 	MOVD 48(R2), R15
 	MOVD 32(R2), R14
 	MOVD $0, R13
-loop367:
+loop369:
 	LSR $3, R13, R2
 	ADD R2<<0, R7, R12
 	ADD R13<<2, R16, R11
@@ -23438,7 +23442,7 @@ loop367:
 	FSTPQ (F25, F24), 32(R11)
 	ADD $16, R13, R13
 	CMP R14, R13
-	BLT loop367
+	BLT loop369
 	MOVD 1624(R0), R2
 	WORD $0x4f60552a // shl v10.2d, v9.2d, #32
 	WORD $0x4f6056e8 // shl v8.2d, v23.2d, #32
@@ -23450,13 +23454,13 @@ loop367:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 0(R2)
-	JMP end365
-end366:
+	JMP end367
+end368:
 	MOVD 2288(R0), R2
 	MOVD 24(R2), R15
 	MOVD 32(R2), R14
 	MOVD $0, R13
-loop368:
+loop370:
 	LSR $3, R13, R2
 	ADD R2<<0, R7, R12
 	ADD R13<<2, R15, R11
@@ -23525,15 +23529,15 @@ loop368:
 	FSTPQ (F9, F8), 32(R11)
 	ADD $16, R13, R13
 	CMP R14, R13
-	BLT loop368
-end365:
-end359:
-end358:
+	BLT loop370
+end367:
+end361:
+end360:
 	MOVBU 3521(R0), R11
 	MOVBU 3523(R0), R2
 	ORR R2, R11, R2
 	CMP $0, R2
-	BEQ end370
+	BEQ end372
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V23.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -23550,14 +23554,14 @@ end358:
 	FMOVQ F8, 7296(RSP)
 	MOVBU 3529(R0), R2
 	CMP $0, R2
-	BEQ end374
+	BEQ end376
 	MOVD 4896(R0), R2
 	MOVD 136(R2), R2
 	CMP $0, R2
-	BNE inLanes372
+	BNE inLanes374
 	MOVD 4384(R0), R2
 	CMP $0, R2
-	BEQ end375
+	BEQ end377
 	WORD $0x6f00e41b // movi v27.2d, #0
 	VMOV V27.B16, V26.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -23728,7 +23732,7 @@ end358:
 	WORD $0x4eb1b908 // addv s8, v8.4s
 	FMOVD F8, R2
 	CMP $0, R2
-	BEQ summed371
+	BEQ summed373
 	MOVD 4480(R0), R2
 	ADD $1, R2, R2
 	MOVD R2, 4480(R0)
@@ -23736,10 +23740,10 @@ end358:
 	VMOV V24.B16, V23.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V21.B16
-end375:
+end377:
 	MOVBU 4068(R0), R2
 	CMP $0, R2
-	BEQ end377
+	BEQ end379
 	WORD $0x6f00e41a // movi v26.2d, #0
 	VMOV V26.B16, V28.B16
 	WORD $0x6f00e419 // movi v25.2d, #0
@@ -23768,8 +23772,8 @@ end375:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R12
 	CMP $0, R12
-	BEQ end378
-loop379:
+	BEQ end380
+loop381:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -23896,8 +23900,8 @@ loop379:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop379
-end378:
+	BNE loop381
+end380:
 	MOVD 4072(R0), R2
 	WORD $0x4f605749 // shl v9.2d, v26.2d, #32
 	WORD $0x4f605788 // shl v8.2d, v28.2d, #32
@@ -23920,14 +23924,14 @@ end378:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end376
-end377:
+	JMP end378
+end379:
 	MOVW 4064(R0), R2
 	CMP $0, R2
-	BEQ end381
+	BEQ end383
 	MOVBU 3530(R0), R2
 	CMP $0, R2
-	BEQ end383
+	BEQ end385
 	WORD $0x6f00e408 // movi v8.2d, #0
 	FMOVQ F8, 496(RSP)
 	FMOVQ 496(RSP), F8
@@ -23959,8 +23963,8 @@ end377:
 	WORD $0x0e31bb9c // addv b28, v28.8b
 	FMOVD F28, R12
 	CMP $0, R12
-	BEQ end384
-loop385:
+	BEQ end386
+loop387:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -23993,8 +23997,8 @@ loop385:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop385
-end384:
+	BNE loop387
+end386:
 	WORD $0x6ea0bad7 // neg v23.4s, v22.4s
 	WORD $0x6ea0baac // neg v12.4s, v21.4s
 	WORD $0x4eb74578 // sshl v24.4s, v11.4s, v23.4s
@@ -24057,11 +24061,11 @@ end384:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end382
-end383:
+	JMP end384
+end385:
 	MOVBU 3522(R0), R2
 	CMP $0, R2
-	BEQ end387
+	BEQ end389
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -24080,8 +24084,8 @@ end383:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R12
 	CMP $0, R12
-	BEQ end388
-loop389:
+	BEQ end390
+loop391:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -24174,8 +24178,8 @@ loop389:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop389
-end388:
+	BNE loop391
+end390:
 	MOVD 4072(R0), R2
 	WORD $0x4f60552c // shl v12.2d, v9.2d, #32
 	WORD $0x4f605579 // shl v25.2d, v11.2d, #32
@@ -24198,8 +24202,8 @@ end388:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end386
-end387:
+	JMP end388
+end389:
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V25.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
@@ -24216,8 +24220,8 @@ end387:
 	WORD $0x0e31bb5a // addv b26, v26.8b
 	FMOVD F26, R12
 	CMP $0, R12
-	BEQ end390
-loop391:
+	BEQ end392
+loop393:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -24256,8 +24260,8 @@ loop391:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop391
-end390:
+	BNE loop393
+end392:
 	MOVD 4072(R0), R2
 	WORD $0x4f60558a // shl v10.2d, v12.2d, #32
 	WORD $0x4f605729 // shl v9.2d, v25.2d, #32
@@ -24280,13 +24284,13 @@ end390:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-end386:
-end382:
-	JMP end380
-end381:
+end388:
+end384:
+	JMP end382
+end383:
 	MOVBU 3530(R0), R2
 	CMP $0, R2
-	BEQ end393
+	BEQ end395
 	WORD $0x6f00e408 // movi v8.2d, #0
 	FMOVQ F8, 448(RSP)
 	FMOVQ 448(RSP), F8
@@ -24318,8 +24322,8 @@ end381:
 	WORD $0x0e31bb18 // addv b24, v24.8b
 	FMOVD F24, R12
 	CMP $0, R12
-	BEQ end394
-loop395:
+	BEQ end396
+loop397:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -24350,8 +24354,8 @@ loop395:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop395
-end394:
+	BNE loop397
+end396:
 	WORD $0x6ea0bab6 // neg v22.4s, v21.4s
 	WORD $0x6ea0b98b // neg v11.4s, v12.4s
 	WORD $0x4eb64558 // sshl v24.4s, v10.4s, v22.4s
@@ -24414,11 +24418,11 @@ end394:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end392
-end393:
+	JMP end394
+end395:
 	MOVBU 3522(R0), R2
 	CMP $0, R2
-	BEQ end397
+	BEQ end399
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V27.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -24438,8 +24442,8 @@ end393:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R12
 	CMP $0, R12
-	BEQ end398
-loop399:
+	BEQ end400
+loop401:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -24508,8 +24512,8 @@ loop399:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop399
-end398:
+	BNE loop401
+end400:
 	MOVD 4072(R0), R2
 	WORD $0x4f605729 // shl v9.2d, v25.2d, #32
 	WORD $0x4f605768 // shl v8.2d, v27.2d, #32
@@ -24532,8 +24536,8 @@ end398:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-	JMP end396
-end397:
+	JMP end398
+end399:
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V26.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -24548,8 +24552,8 @@ end397:
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVD F9, R12
 	CMP $0, R12
-	BEQ end400
-loop401:
+	BEQ end402
+loop403:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -24592,8 +24596,8 @@ loop401:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop401
-end400:
+	BNE loop403
+end402:
 	MOVD 4072(R0), R2
 	WORD $0x4f60572a // shl v10.2d, v25.2d, #32
 	WORD $0x4f605749 // shl v9.2d, v26.2d, #32
@@ -24616,22 +24620,22 @@ end400:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-end396:
-end392:
-end380:
+end398:
+end394:
+end382:
+end378:
+	JMP summed373
 end376:
-	JMP summed371
-end374:
 	MOVBU 3522(R0), R2
 	CMP $0, R2
-	BEQ end402
+	BEQ end404
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V8.B16
 	MOVD 4384(R0), R2
 	CMP $0, R2
-	BEQ end404
+	BEQ end406
 	MOVD 4400(R0), R11
 	MOVD 4376(R0), R2
 	SUB R2, R11, R2
@@ -24766,12 +24770,12 @@ end374:
 	FLDPQ 3104(R2), (F25, F12)
 	WORD $0x4eb98529 // add v9.4s, v9.4s, v25.4s
 	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	JMP end403
-end404:
+	JMP end405
+end406:
 	MOVD 4896(R0), R2
 	MOVD 136(R2), R2
 	CMP $0, R2
-	BEQ end406
+	BEQ end408
 	MOVD 4896(R0), R2
 	MOVD 152(R2), R11
 	MOVD 0(R2), R2
@@ -24784,8 +24788,8 @@ end404:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R12
 	CMP $0, R12
-	BEQ end407
-loop408:
+	BEQ end409
+loop410:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -24807,10 +24811,10 @@ loop408:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop408
-end407:
-	JMP end405
-end406:
+	BNE loop410
+end409:
+	JMP end407
+end408:
 	MOVD 4896(R0), R2
 	MOVD 0(R2), R13
 	MOVD R5, R2
@@ -24819,8 +24823,8 @@ end406:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R12
 	CMP $0, R12
-	BEQ end409
-loop410:
+	BEQ end411
+loop412:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -24843,10 +24847,10 @@ loop410:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop410
-end409:
+	BNE loop412
+end411:
+end407:
 end405:
-end403:
 	WORD $0x4f300719 // sshr v25.4s, v24.4s, #16
 	WORD $0x4f3006ec // sshr v12.4s, v23.4s, #16
 	WORD $0x6eb98579 // sub v25.4s, v11.4s, v25.4s
@@ -24869,12 +24873,12 @@ end403:
 	FMOVQ F8, 7232(RSP)
 	WORD $0x4f300528 // sshr v8.4s, v9.4s, #16
 	FMOVQ F8, 7296(RSP)
-	JMP fitOnce373
-end402:
-inLanes372:
+	JMP fitOnce375
+end404:
+inLanes374:
 	MOVD 4384(R0), R2
 	CMP $0, R2
-	BNE end412
+	BNE end414
 	MOVD 4896(R0), R2
 	MOVD 0(R2), R13
 	MOVD R5, R2
@@ -24883,8 +24887,8 @@ inLanes372:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R12
 	CMP $0, R12
-	BEQ end413
-loop414:
+	BEQ end415
+loop416:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -24899,10 +24903,10 @@ loop414:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop414
-end413:
-	JMP end411
-end412:
+	BNE loop416
+end415:
+	JMP end413
+end414:
 	MOVD 4376(R0), R15
 	ROR $58, R5, R2
 	AND $960, R2, R2
@@ -24978,14 +24982,14 @@ end412:
 	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
 	WORD $0x4ea986d6 // add v22.4s, v22.4s, v9.4s
 	WORD $0x4ea886b5 // add v21.4s, v21.4s, v8.4s
-end411:
+end413:
 	MOVBU 3529(R0), R2
 	CMP $0, R2
-	BNE summed371
-fitOnce373:
+	BNE summed373
+fitOnce375:
 	MOVBU 3521(R0), R2
 	CMP $0, R2
-	BEQ end415
+	BEQ end417
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -25004,7 +25008,7 @@ fitOnce373:
 	WORD $0x4e04077c // dup v28.4s, v27.s[0]
 	MOVBU 4068(R0), R2
 	CMP $0, R2
-	BEQ end417
+	BEQ end419
 	WORD $0x4f21071b // sshr v27.4s, v24.4s, #31
 	WORD $0x4f2106ff // sshr v31.4s, v23.4s, #31
 	FMOVQ F31, 10016(RSP)
@@ -25142,11 +25146,11 @@ fitOnce373:
 	FMOVQ F12, 7232(RSP)
 	WORD $0x6ebb872c // sub v12.4s, v25.4s, v27.4s
 	FMOVQ F12, 7296(RSP)
-	JMP end416
-end417:
+	JMP end418
+end419:
 	MOVBU 3522(R0), R2
 	CMP $0, R2
-	BEQ end419
+	BEQ end421
 	WORD $0x4eba671b // smax v27.4s, v24.4s, v26.4s
 	WORD $0x4eba66ff // smax v31.4s, v23.4s, v26.4s
 	WORD $0x4eb96f7b // smin v27.4s, v27.4s, v25.4s
@@ -25315,8 +25319,8 @@ end417:
 	FMOVQ 7232(RSP), F12
 	VMOV V12.B16, V12.B16
 	FMOVQ F12, 7296(RSP)
-	JMP end418
-end419:
+	JMP end420
+end421:
 	WORD $0x4eba671b // smax v27.4s, v24.4s, v26.4s
 	WORD $0x4eba66fe // smax v30.4s, v23.4s, v26.4s
 	WORD $0x4eb96f7b // smin v27.4s, v27.4s, v25.4s
@@ -25373,8 +25377,8 @@ end419:
 	FMOVQ F21, 7296(RSP)
 	VMOV V25.B16, V22.B16
 	VMOV V12.B16, V21.B16
+end420:
 end418:
-end416:
 	MOVD 4072(R0), R2
 	WORD $0x4f605579 // shl v25.2d, v11.2d, #32
 	WORD $0x4f60554c // shl v12.2d, v10.2d, #32
@@ -25397,14 +25401,14 @@ end416:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 64(R2)
-end415:
-summed371:
+end417:
+summed373:
 	MOVBU 3780(R0), R2
 	CMP $0, R2
-	BEQ end421
+	BEQ end423
 	MOVBU 3524(R0), R2
 	CMP $0, R2
-	BEQ end423
+	BEQ end425
 	FMOVS 3760(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ F8, 5088(RSP)
@@ -25522,12 +25526,12 @@ summed371:
 	FMOVQ 6400(RSP), F9
 	FMOVQ 8624(RSP), F8
 	WORD $0x4ea83d2b // cmge v11.4s, v9.4s, v8.4s
-	FMOVQ 8304(RSP), F8
+	FMOVQ 8336(RSP), F8
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 8304(RSP)
-	FMOVQ 8288(RSP), F8
+	FMOVQ F8, 8336(RSP)
+	FMOVQ 8320(RSP), F8
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 8288(RSP)
+	FMOVQ F8, 8320(RSP)
 	WORD $0x4e3b1d8a // and v10.16b, v12.16b, v27.16b
 	WORD $0x4e3b1d69 // and v9.16b, v11.16b, v27.16b
 	FMOVQ 6528(RSP), F8
@@ -25538,7 +25542,7 @@ summed371:
 	FMOVQ F8, 7376(RSP)
 	MOVBU 3531(R0), R2
 	CMP $0, R2
-	BEQ end424
+	BEQ end426
 	FMOVS 4164(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ F8, 1392(RSP)
@@ -25664,7 +25668,7 @@ summed371:
 	FMOVQ 7968(RSP), F9
 	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
 	FMOVQ F9, 7968(RSP)
-end424:
+end426:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
 	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
@@ -25754,16 +25758,16 @@ end424:
 	FMOVQ 8000(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 8000(RSP)
-	FMOVQ 8640(RSP), F8
-	WORD $0x4ea83d89 // cmge v9.4s, v12.4s, v8.4s
 	FMOVQ 8656(RSP), F8
+	WORD $0x4ea83d89 // cmge v9.4s, v12.4s, v8.4s
+	FMOVQ 8640(RSP), F8
 	WORD $0x4ea83d68 // cmge v8.4s, v11.4s, v8.4s
-	FMOVQ 8336(RSP), F10
+	FMOVQ 8304(RSP), F10
 	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
-	FMOVQ F10, 8336(RSP)
-	FMOVQ 8320(RSP), F10
+	FMOVQ F10, 8304(RSP)
+	FMOVQ 8288(RSP), F10
 	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
-	FMOVQ F10, 8320(RSP)
+	FMOVQ F10, 8288(RSP)
 	WORD $0x4e3b1d2a // and v10.16b, v9.16b, v27.16b
 	WORD $0x4e3b1d19 // and v25.16b, v8.16b, v27.16b
 	WORD $0x6eaa858a // sub v10.4s, v12.4s, v10.4s
@@ -25772,7 +25776,7 @@ end424:
 	FMOVQ F10, 7360(RSP)
 	MOVBU 3531(R0), R2
 	CMP $0, R2
-	BEQ end425
+	BEQ end427
 	FMOVS 4164(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	FMOVQ F10, 1376(RSP)
@@ -25889,7 +25893,7 @@ end424:
 	FMOVQ 7968(RSP), F10
 	WORD $0x6eb9854a // sub v10.4s, v10.4s, v25.4s
 	FMOVQ F10, 7968(RSP)
-end425:
+end427:
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F10
 	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
@@ -25899,8 +25903,8 @@ end425:
 	FMOVD F8, R2
 	LSL $8, R2, R2
 	ORR R11, R2, R2
-	JMP end422
-end423:
+	JMP end424
+end425:
 	FMOVS 3760(R0), F8
 	WORD $0x4e04051c // dup v28.4s, v8.s[0]
 	FMOVS 3788(R0), F8
@@ -25965,12 +25969,12 @@ end423:
 	FMOVQ 6400(RSP), F29
 	FMOVQ 8624(RSP), F9
 	WORD $0x4ea93fa9 // cmge v9.4s, v29.4s, v9.4s
-	FMOVQ 8304(RSP), F29
+	FMOVQ 8336(RSP), F29
 	WORD $0x6eaa87bd // sub v29.4s, v29.4s, v10.4s
-	FMOVQ F29, 8304(RSP)
-	FMOVQ 8288(RSP), F29
+	FMOVQ F29, 8336(RSP)
+	FMOVQ 8320(RSP), F29
 	WORD $0x6ea987bd // sub v29.4s, v29.4s, v9.4s
-	FMOVQ F29, 8288(RSP)
+	FMOVQ F29, 8320(RSP)
 	WORD $0x4e281d5f // and v31.16b, v10.16b, v8.16b
 	WORD $0x4e281d3d // and v29.16b, v9.16b, v8.16b
 	FMOVQ 6528(RSP), F30
@@ -25981,7 +25985,7 @@ end423:
 	FMOVQ F29, 7376(RSP)
 	MOVBU 3531(R0), R2
 	CMP $0, R2
-	BEQ end426
+	BEQ end428
 	FMOVS 4164(R0), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVQ F29, 1360(RSP)
@@ -26071,7 +26075,7 @@ end423:
 	FMOVQ 7968(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
 	FMOVQ F30, 7968(RSP)
-end426:
+end428:
 	FMOVQ 0(R26), F30
 	FMOVQ 16(R26), F29
 	WORD $0x4e3e1d4a // and v10.16b, v10.16b, v30.16b
@@ -26117,16 +26121,16 @@ end426:
 	FMOVQ 8000(RSP), F9
 	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
 	FMOVQ F9, 8000(RSP)
-	FMOVQ 8640(RSP), F9
-	WORD $0x4ea93d9f // cmge v31.4s, v12.4s, v9.4s
 	FMOVQ 8656(RSP), F9
+	WORD $0x4ea93d9f // cmge v31.4s, v12.4s, v9.4s
+	FMOVQ 8640(RSP), F9
 	WORD $0x4ea93d7e // cmge v30.4s, v11.4s, v9.4s
-	FMOVQ 8336(RSP), F9
+	FMOVQ 8304(RSP), F9
 	WORD $0x6ebf8529 // sub v9.4s, v9.4s, v31.4s
-	FMOVQ F9, 8336(RSP)
-	FMOVQ 8320(RSP), F9
+	FMOVQ F9, 8304(RSP)
+	FMOVQ 8288(RSP), F9
 	WORD $0x6ebe8529 // sub v9.4s, v9.4s, v30.4s
-	FMOVQ F9, 8320(RSP)
+	FMOVQ F9, 8288(RSP)
 	WORD $0x4e281fe9 // and v9.16b, v31.16b, v8.16b
 	WORD $0x4e281fca // and v10.16b, v30.16b, v8.16b
 	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
@@ -26135,7 +26139,7 @@ end426:
 	FMOVQ F9, 7360(RSP)
 	MOVBU 3531(R0), R2
 	CMP $0, R2
-	BEQ end427
+	BEQ end429
 	FMOVS 4164(R0), F9
 	WORD $0x4e04053d // dup v29.4s, v9.s[0]
 	FMOVS 4168(R0), F9
@@ -26181,7 +26185,7 @@ end426:
 	FMOVQ 7968(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7968(RSP)
-end427:
+end429:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
 	WORD $0x4e291fe9 // and v9.16b, v31.16b, v9.16b
@@ -26191,12 +26195,12 @@ end427:
 	FMOVD F8, R2
 	LSL $8, R2, R2
 	ORR R11, R2, R2
-end422:
-	JMP end420
-end421:
+end424:
+	JMP end422
+end423:
 	MOVBU 3524(R0), R2
 	CMP $0, R2
-	BEQ end429
+	BEQ end431
 	FMOVS 3760(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ F8, 6448(RSP)
@@ -26344,12 +26348,12 @@ end421:
 	FMOVQ 6400(RSP), F9
 	FMOVQ 8624(RSP), F8
 	WORD $0x4ea83d2b // cmge v11.4s, v9.4s, v8.4s
-	FMOVQ 8304(RSP), F8
+	FMOVQ 8336(RSP), F8
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 8304(RSP)
-	FMOVQ 8288(RSP), F8
+	FMOVQ F8, 8336(RSP)
+	FMOVQ 8320(RSP), F8
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 8288(RSP)
+	FMOVQ F8, 8320(RSP)
 	WORD $0x4e3b1d8a // and v10.16b, v12.16b, v27.16b
 	WORD $0x4e3b1d69 // and v9.16b, v11.16b, v27.16b
 	FMOVQ 6528(RSP), F8
@@ -26360,7 +26364,7 @@ end421:
 	FMOVQ F8, 7376(RSP)
 	MOVBU 3531(R0), R2
 	CMP $0, R2
-	BEQ end430
+	BEQ end432
 	FMOVS 4164(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ F8, 1344(RSP)
@@ -26486,7 +26490,7 @@ end421:
 	FMOVQ 7968(RSP), F9
 	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
 	FMOVQ F9, 7968(RSP)
-end430:
+end432:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
 	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
@@ -26597,16 +26601,16 @@ end430:
 	FMOVQ 8000(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 8000(RSP)
-	FMOVQ 8640(RSP), F8
-	WORD $0x4ea83d89 // cmge v9.4s, v12.4s, v8.4s
 	FMOVQ 8656(RSP), F8
+	WORD $0x4ea83d89 // cmge v9.4s, v12.4s, v8.4s
+	FMOVQ 8640(RSP), F8
 	WORD $0x4ea83d68 // cmge v8.4s, v11.4s, v8.4s
-	FMOVQ 8336(RSP), F10
+	FMOVQ 8304(RSP), F10
 	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
-	FMOVQ F10, 8336(RSP)
-	FMOVQ 8320(RSP), F10
+	FMOVQ F10, 8304(RSP)
+	FMOVQ 8288(RSP), F10
 	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
-	FMOVQ F10, 8320(RSP)
+	FMOVQ F10, 8288(RSP)
 	WORD $0x4e3b1d2a // and v10.16b, v9.16b, v27.16b
 	WORD $0x4e3b1d19 // and v25.16b, v8.16b, v27.16b
 	WORD $0x6eaa858a // sub v10.4s, v12.4s, v10.4s
@@ -26615,7 +26619,7 @@ end430:
 	FMOVQ F10, 7360(RSP)
 	MOVBU 3531(R0), R2
 	CMP $0, R2
-	BEQ end431
+	BEQ end433
 	FMOVS 4164(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	FMOVQ F10, 1328(RSP)
@@ -26732,7 +26736,7 @@ end430:
 	FMOVQ 7968(RSP), F10
 	WORD $0x6eb9854a // sub v10.4s, v10.4s, v25.4s
 	FMOVQ F10, 7968(RSP)
-end431:
+end433:
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F10
 	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
@@ -26742,8 +26746,8 @@ end431:
 	FMOVD F8, R2
 	LSL $8, R2, R2
 	ORR R11, R2, R2
-	JMP end428
-end429:
+	JMP end430
+end431:
 	FMOVS 3760(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ F8, 10336(RSP)
@@ -26842,12 +26846,12 @@ end429:
 	FMOVQ 6400(RSP), F29
 	FMOVQ 8624(RSP), F9
 	WORD $0x4ea93fa9 // cmge v9.4s, v29.4s, v9.4s
-	FMOVQ 8304(RSP), F29
+	FMOVQ 8336(RSP), F29
 	WORD $0x6eaa87bd // sub v29.4s, v29.4s, v10.4s
-	FMOVQ F29, 8304(RSP)
-	FMOVQ 8288(RSP), F29
+	FMOVQ F29, 8336(RSP)
+	FMOVQ 8320(RSP), F29
 	WORD $0x6ea987bd // sub v29.4s, v29.4s, v9.4s
-	FMOVQ F29, 8288(RSP)
+	FMOVQ F29, 8320(RSP)
 	WORD $0x4e281d5f // and v31.16b, v10.16b, v8.16b
 	WORD $0x4e281d3d // and v29.16b, v9.16b, v8.16b
 	FMOVQ 6528(RSP), F30
@@ -26858,7 +26862,7 @@ end429:
 	FMOVQ F29, 7376(RSP)
 	MOVBU 3531(R0), R2
 	CMP $0, R2
-	BEQ end432
+	BEQ end434
 	FMOVS 4164(R0), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVQ F29, 1456(RSP)
@@ -26952,7 +26956,7 @@ end429:
 	FMOVQ 7968(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
 	FMOVQ F30, 7968(RSP)
-end432:
+end434:
 	FMOVQ 0(R26), F30
 	FMOVQ 16(R26), F29
 	WORD $0x4e3e1d4a // and v10.16b, v10.16b, v30.16b
@@ -27019,16 +27023,16 @@ end432:
 	FMOVQ 8000(RSP), F9
 	WORD $0x6eba8529 // sub v9.4s, v9.4s, v26.4s
 	FMOVQ F9, 8000(RSP)
-	FMOVQ 8640(RSP), F9
-	WORD $0x4ea93d9f // cmge v31.4s, v12.4s, v9.4s
 	FMOVQ 8656(RSP), F9
+	WORD $0x4ea93d9f // cmge v31.4s, v12.4s, v9.4s
+	FMOVQ 8640(RSP), F9
 	WORD $0x4ea93d7e // cmge v30.4s, v11.4s, v9.4s
-	FMOVQ 8336(RSP), F9
+	FMOVQ 8304(RSP), F9
 	WORD $0x6ebf8529 // sub v9.4s, v9.4s, v31.4s
-	FMOVQ F9, 8336(RSP)
-	FMOVQ 8320(RSP), F9
+	FMOVQ F9, 8304(RSP)
+	FMOVQ 8288(RSP), F9
 	WORD $0x6ebe8529 // sub v9.4s, v9.4s, v30.4s
-	FMOVQ F9, 8320(RSP)
+	FMOVQ F9, 8288(RSP)
 	WORD $0x4e281fe9 // and v9.16b, v31.16b, v8.16b
 	WORD $0x4e281fca // and v10.16b, v30.16b, v8.16b
 	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
@@ -27037,7 +27041,7 @@ end432:
 	FMOVQ F9, 7360(RSP)
 	MOVBU 3531(R0), R2
 	CMP $0, R2
-	BEQ end433
+	BEQ end435
 	FMOVS 4164(R0), F9
 	WORD $0x4e04053d // dup v29.4s, v9.s[0]
 	FMOVS 4168(R0), F9
@@ -27083,7 +27087,7 @@ end432:
 	FMOVQ 7968(RSP), F8
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 7968(RSP)
-end433:
+end435:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F8
 	WORD $0x4e291fe9 // and v9.16b, v31.16b, v9.16b
@@ -27093,17 +27097,17 @@ end433:
 	FMOVD F8, R2
 	LSL $8, R2, R2
 	ORR R11, R2, R2
-end428:
-end420:
-	JMP end369
-end370:
+end430:
+end422:
+	JMP end371
+end372:
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V23.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V21.B16
 	MOVD 4384(R0), R2
 	CMP $0, R2
-	BNE end435
+	BNE end437
 	MOVD 4896(R0), R2
 	MOVD 0(R2), R13
 	MOVD R5, R2
@@ -27112,8 +27116,8 @@ end370:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R12
 	CMP $0, R12
-	BEQ end436
-loop437:
+	BEQ end438
+loop439:
 	RBIT R2, R11
 	CLZ R11, R11
 	LSL $6, R11, R11
@@ -27128,10 +27132,10 @@ loop437:
 	AND R2, R11, R2
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop437
-end436:
-	JMP end434
-end435:
+	BNE loop439
+end438:
+	JMP end436
+end437:
 	MOVD 4376(R0), R15
 	ROR $58, R5, R2
 	AND $960, R2, R2
@@ -27207,7 +27211,7 @@ end435:
 	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
 	WORD $0x4ea986d6 // add v22.4s, v22.4s, v9.4s
 	WORD $0x4ea886b5 // add v21.4s, v21.4s, v8.4s
-end434:
+end436:
 	FMOVS 3760(R0), F8
 	WORD $0x4e04050b // dup v11.4s, v8.s[0]
 	FMOVS 3788(R0), F8
@@ -27240,12 +27244,12 @@ end434:
 	FMOVQ 6400(RSP), F12
 	WORD $0x6eb9858c // sub v12.4s, v12.4s, v25.4s
 	FMOVQ F12, 7376(RSP)
-	FMOVQ 8304(RSP), F12
+	FMOVQ 8336(RSP), F12
 	WORD $0x6ea9858c // sub v12.4s, v12.4s, v9.4s
-	FMOVQ F12, 8304(RSP)
-	FMOVQ 8288(RSP), F12
+	FMOVQ F12, 8336(RSP)
+	FMOVQ 8320(RSP), F12
 	WORD $0x6ea8858c // sub v12.4s, v12.4s, v8.4s
-	FMOVQ F12, 8288(RSP)
+	FMOVQ F12, 8320(RSP)
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F12
 	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
@@ -27265,9 +27269,9 @@ end434:
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
 	WORD $0x4ea986cc // add v12.4s, v22.4s, v9.4s
 	WORD $0x4ea886ab // add v11.4s, v21.4s, v8.4s
-	FMOVQ 8640(RSP), F8
-	WORD $0x4ea83d89 // cmge v9.4s, v12.4s, v8.4s
 	FMOVQ 8656(RSP), F8
+	WORD $0x4ea83d89 // cmge v9.4s, v12.4s, v8.4s
+	FMOVQ 8640(RSP), F8
 	WORD $0x4ea83d68 // cmge v8.4s, v11.4s, v8.4s
 	WORD $0x4e2a1d3a // and v26.16b, v9.16b, v10.16b
 	WORD $0x4e2a1d19 // and v25.16b, v8.16b, v10.16b
@@ -27275,12 +27279,12 @@ end434:
 	FMOVQ F10, 7456(RSP)
 	WORD $0x6eb9856a // sub v10.4s, v11.4s, v25.4s
 	FMOVQ F10, 7360(RSP)
-	FMOVQ 8336(RSP), F10
+	FMOVQ 8304(RSP), F10
 	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
-	FMOVQ F10, 8336(RSP)
-	FMOVQ 8320(RSP), F10
+	FMOVQ F10, 8304(RSP)
+	FMOVQ 8288(RSP), F10
 	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
-	FMOVQ F10, 8320(RSP)
+	FMOVQ F10, 8288(RSP)
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F10
 	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
@@ -27290,19 +27294,19 @@ end434:
 	FMOVD F8, R2
 	LSL $8, R2, R2
 	ORR R11, R2, R2
-end369:
+end371:
 	CMP $0, R1
-	BNE end438
+	BNE end440
 	MOVBU 3780(R0), R11
 	CMP $0, R11
-	BEQ end440
+	BEQ end442
 	FMOVS 3760(R0), F8
 	WORD $0x4e04050a // dup v10.4s, v8.s[0]
 	FMOVS 3784(R0), F8
 	WORD $0x4e040509 // dup v9.4s, v8.s[0]
 	MOVBU 3532(R0), R11
 	CMP $0, R11
-	BEQ end442
+	BEQ end444
 	WORD $0x6f00e41a // movi v26.2d, #0
 	VMOV V26.B16, V25.B16
 	FMOVS 4232(R0), F8
@@ -27552,8 +27556,8 @@ end369:
 	WORD $0x4ee98729 // add v9.2d, v25.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 0(R11)
-	JMP end441
-end442:
+	JMP end443
+end444:
 	FMOVQ 7200(RSP), F25
 	FMOVQ 8416(RSP), F8
 	WORD $0x4ea83f39 // cmge v25.4s, v25.4s, v8.4s
@@ -27642,9 +27646,9 @@ end442:
 	FMOVQ F8, 7840(RSP)
 	WORD $0x4ea98748 // add v8.4s, v26.4s, v9.4s
 	FMOVQ F8, 7776(RSP)
-end441:
-	JMP end439
-end440:
+end443:
+	JMP end441
+end442:
 	FMOVS 3760(R0), F8
 	WORD $0x4e04051b // dup v27.4s, v8.s[0]
 	FMOVS 3768(R0), F8
@@ -27657,7 +27661,7 @@ end440:
 	WORD $0x4e040509 // dup v9.4s, v8.s[0]
 	MOVBU 3532(R0), R11
 	CMP $0, R11
-	BEQ end444
+	BEQ end446
 	WORD $0x6f00e41c // movi v28.2d, #0
 	VMOV V28.B16, V8.B16
 	FMOVS 4232(R0), F29
@@ -28139,8 +28143,8 @@ end440:
 	WORD $0x4ee98729 // add v9.2d, v25.2d, v9.2d
 	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
 	FSTPQ (F9, F8), 0(R11)
-	JMP end443
-end444:
+	JMP end445
+end446:
 	FMOVQ 7200(RSP), F28
 	FMOVQ 8416(RSP), F8
 	WORD $0x4ea83f88 // cmge v8.4s, v28.4s, v8.4s
@@ -28309,13 +28313,18 @@ end444:
 	FMOVQ F8, 7840(RSP)
 	WORD $0x4ea98728 // add v8.4s, v25.4s, v9.4s
 	FMOVQ F8, 7776(RSP)
-end443:
-end439:
-end438:
+end445:
+end441:
+end440:
 	MOVD n+0(FP), R11
 	MOVD 528(R11), R11
 	CMP $0, R11
-	BEQ end445
+	BEQ end447
+	MOVD n+0(FP), R11
+	MOVD 544(R11), R11
+	AND $1, R11, R11
+	CMP $0, R11
+	BEQ end448
 	MOVD 0(R0), R16
 	MOVD 96(R0), R15
 	MOVD 24(R0), R14
@@ -28394,10 +28403,12 @@ end438:
 	FSTPQ (F8, F9), 96(R13)
 	FSTPQ (F4, F0), 96(R12)
 	FSTPQ (F17, F13), 96(R11)
-	MOVD 216(R0), R11
-	MOVD R5, 0(R11)
-	MOVD 2296(R0), R11
-	MOVD R5, 0(R11)
+end448:
+	MOVD n+0(FP), R11
+	MOVD 544(R11), R11
+	AND $2, R11, R11
+	CMP $0, R11
+	BEQ end449
 	MOVD 2616(R0), R16
 	MOVD 2712(R0), R15
 	MOVD 2640(R0), R14
@@ -28417,33 +28428,29 @@ end438:
 	FMOVQ 7376(RSP), F9
 	FMOVQ 7472(RSP), F8
 	FSTPQ (F8, F9), 0(R14)
-	FMOVQ 8288(RSP), F9
-	FMOVQ 8304(RSP), F8
+	FMOVQ 8320(RSP), F9
+	FMOVQ 8336(RSP), F8
 	FSTPQ (F8, F9), 0(R13)
 	FSTPQ (F24, F23), 0(R12)
 	FMOVQ 7248(RSP), F9
 	FMOVQ 7312(RSP), F8
 	FSTPQ (F9, F8), 0(R11)
 	FSTPQ (F12, F11), 32(R16)
-	FMOVQ 8640(RSP), F8
-	WORD $0x6ea88589 // sub v9.4s, v12.4s, v8.4s
 	FMOVQ 8656(RSP), F8
+	WORD $0x6ea88589 // sub v9.4s, v12.4s, v8.4s
+	FMOVQ 8640(RSP), F8
 	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
 	FSTPQ (F9, F8), 32(R15)
 	FMOVQ 7360(RSP), F9
 	FMOVQ 7456(RSP), F8
 	FSTPQ (F8, F9), 32(R14)
-	FMOVQ 8320(RSP), F9
-	FMOVQ 8336(RSP), F8
+	FMOVQ 8288(RSP), F9
+	FMOVQ 8304(RSP), F8
 	FSTPQ (F8, F9), 32(R13)
 	FSTPQ (F22, F21), 32(R12)
 	FMOVQ 7232(RSP), F9
 	FMOVQ 7296(RSP), F8
 	FSTPQ (F9, F8), 32(R11)
-	MOVD 2832(R0), R11
-	MOVD R2, 0(R11)
-	MOVD 4912(R0), R11
-	MOVD R2, 0(R11)
 	MOVD 3608(R0), R11
 	FMOVQ 7824(RSP), F9
 	FMOVQ 7888(RSP), F8
@@ -28457,12 +28464,13 @@ end438:
 	FMOVQ 7776(RSP), F9
 	FMOVQ 7840(RSP), F8
 	FSTPQ (F8, F9), 96(R11)
+end449:
 	MOVD n+0(FP), R19
 	MOVD 528(R19), R17
 	MOVD $0, R16
 	CMP R17, R16
-	BGE end446
-loop447:
+	BGE end450
+loop451:
 	MOVD 520(R19), R12
 	MOVD $80, R11
 	MUL R11, R16, R11
@@ -28473,8 +28481,8 @@ loop447:
 	MOVD 8(R11), R12
 	MOVD $0, R11
 	CMP R12, R11
-	BGE end448
-loop449:
+	BGE end452
+loop453:
 	ADD R11<<2, R15, R20
 	FLDPQ 0(R20), (F25, F10)
 	ADD R11<<2, R14, R21
@@ -28505,27 +28513,27 @@ loop449:
 	FSTPQ (F9, F8), 32(R21)
 	ADD $16, R11, R11
 	CMP R12, R11
-	BLT loop449
-end448:
+	BLT loop453
+end452:
 	ADD $1, R16, R16
 	CMP R17, R16
-	BLT loop447
-end446:
-end445:
+	BLT loop451
+end450:
+end447:
 	ADD $1, R10, R10
 	CMP $0, R1
-	BNE end450
+	BNE end454
 	MOVD 0(R4), R11
 	CMP R11, R2
-	BNE stop264
-end450:
+	BNE stop266
+end454:
 	ADD R8<<3, R9, R9
 	ADD R6<<3, R7, R7
 	ADD R3<<3, R4, R4
 	MOVD to+16(FP), R11
 	CMP R11, R10
-	BLT loop265
-stop264:
+	BLT loop267
+stop266:
 	MOVD 0(R0), R9
 	MOVD 96(R0), R8
 	MOVD 24(R0), R7
@@ -28608,6 +28616,72 @@ stop264:
 	MOVD R5, 0(R1)
 	MOVD 2296(R0), R1
 	MOVD R5, 0(R1)
+	MOVBU 905(R0), R3
+	MOVBU 907(R0), R1
+	ORR R1, R3, R1
+	CMP $0, R1
+	BEQ end455
+	MOVD 1512(R0), R1
+	FMOVQ 7056(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 7168(RSP), F0
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	FMOVQ 7056(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 7168(RSP), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 0(R1), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 0(R1)
+	MOVD 1512(R0), R1
+	FMOVQ 7040(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 7136(RSP), F0
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	FMOVQ 7040(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 7136(RSP), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 64(R1), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 64(R1)
+	MOVD 1568(R0), R1
+	FMOVQ 7008(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 7120(RSP), F0
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	FMOVQ 7008(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 7120(RSP), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 0(R1), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 0(R1)
+	MOVD 1568(R0), R1
+	FMOVQ 6976(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 7104(RSP), F0
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	FMOVQ 6976(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 7104(RSP), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 64(R1), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 64(R1)
+end455:
 	MOVD 2616(R0), R9
 	MOVD 2712(R0), R8
 	MOVD 2640(R0), R7
@@ -28627,33 +28701,29 @@ stop264:
 	FMOVQ 7376(RSP), F1
 	FMOVQ 7472(RSP), F0
 	FSTPQ (F0, F1), 0(R7)
-	FMOVQ 8288(RSP), F1
-	FMOVQ 8304(RSP), F0
+	FMOVQ 8320(RSP), F1
+	FMOVQ 8336(RSP), F0
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F24, F23), 0(R3)
 	FMOVQ 7248(RSP), F1
 	FMOVQ 7312(RSP), F0
 	FSTPQ (F1, F0), 0(R1)
 	FSTPQ (F12, F11), 32(R9)
-	FMOVQ 8640(RSP), F0
-	WORD $0x6ea08581 // sub v1.4s, v12.4s, v0.4s
 	FMOVQ 8656(RSP), F0
+	WORD $0x6ea08581 // sub v1.4s, v12.4s, v0.4s
+	FMOVQ 8640(RSP), F0
 	WORD $0x6ea08560 // sub v0.4s, v11.4s, v0.4s
 	FSTPQ (F1, F0), 32(R8)
 	FMOVQ 7360(RSP), F1
 	FMOVQ 7456(RSP), F0
 	FSTPQ (F0, F1), 32(R7)
-	FMOVQ 8320(RSP), F1
-	FMOVQ 8336(RSP), F0
+	FMOVQ 8288(RSP), F1
+	FMOVQ 8304(RSP), F0
 	FSTPQ (F0, F1), 32(R6)
 	FSTPQ (F22, F21), 32(R3)
 	FMOVQ 7232(RSP), F1
 	FMOVQ 7296(RSP), F0
 	FSTPQ (F1, F0), 32(R1)
-	MOVD 2832(R0), R1
-	MOVD R2, 0(R1)
-	MOVD 4912(R0), R1
-	MOVD R2, 0(R1)
 	MOVD 3608(R0), R1
 	FMOVQ 7824(RSP), F1
 	FMOVQ 7888(RSP), F0
@@ -28667,77 +28737,15 @@ stop264:
 	FMOVQ 7776(RSP), F1
 	FMOVQ 7840(RSP), F0
 	FSTPQ (F0, F1), 96(R1)
-	MOVBU 905(R0), R3
-	MOVBU 907(R0), R1
-	ORR R1, R3, R1
-	CMP $0, R1
-	BEQ end451
-	MOVD 1512(R0), R1
-	FMOVQ 7056(RSP), F0
-	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7168(RSP), F0
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 7056(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7168(RSP), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R1), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R1)
-	MOVD 1512(R0), R1
-	FMOVQ 7040(RSP), F0
-	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7136(RSP), F0
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 7040(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7136(RSP), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R1), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R1)
-	MOVD 1568(R0), R1
-	FMOVQ 7008(RSP), F0
-	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7120(RSP), F0
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 7008(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7120(RSP), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R1), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R1)
-	MOVD 1568(R0), R1
-	FMOVQ 6976(RSP), F0
-	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 7104(RSP), F0
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6976(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 7104(RSP), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R1), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R1)
-end451:
+	MOVD 2832(R0), R1
+	MOVD R2, 0(R1)
+	MOVD 4912(R0), R1
+	MOVD R2, 0(R1)
 	MOVBU 3521(R0), R3
 	MOVBU 3523(R0), R1
 	ORR R1, R3, R1
 	CMP $0, R1
-	BEQ end452
+	BEQ end456
 	MOVD 4128(R0), R1
 	FMOVQ 7952(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
@@ -28798,20 +28806,20 @@ end451:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R1)
-end452:
+end456:
 	MOVD to+16(FP), R1
 	CMP R1, R10
-	BGE done263
+	BGE done265
 	MOVD n+0(FP), R1
-	MOVBU 970(R1), R1
+	MOVBU 1010(R1), R1
 	CMP $0, R1
-	BEQ done263
+	BEQ done265
 	MOVD 920(R0), R1
 	CMP $0, R1
-	BEQ done263
+	BEQ done265
 	MOVD 3536(R0), R1
 	CMP $0, R1
-	BEQ done263
+	BEQ done265
 	MOVD 0(R4), R6
 	MOVD n+0(FP), R1
 	MOVD 408(R1), R3
@@ -28833,8 +28841,8 @@ end452:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end453
-loop454:
+	BEQ end457
+loop458:
 	RBIT R6, R7
 	CLZ R7, R13
 	LSR R13, R2, R7
@@ -28898,8 +28906,8 @@ loop454:
 	AND R6, R7, R6
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop454
-end453:
+	BNE loop458
+end457:
 	FMOVS 3784(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 0(R26), F12
@@ -29008,7 +29016,7 @@ end453:
 	EOR R3, R5, R3
 	MOVBU 3525(R0), R6
 	CMP $0, R6
-	BEQ end456
+	BEQ end460
 	FMOVS 4276(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 4280(R0), F0
@@ -29022,8 +29030,8 @@ end453:
 	WORD $0x0e31b863 // addv b3, v3.8b
 	FMOVD F3, R6
 	CMP $0, R6
-	BEQ end457
-loop458:
+	BEQ end461
+loop462:
 	RBIT R8, R9
 	CLZ R9, R15
 	LSR R15, R2, R9
@@ -29052,7 +29060,7 @@ loop458:
 	WORD $0x6ea48469 // sub v9.4s, v3.4s, v4.4s
 	MOVD 3616(R0), R12
 	MOVD $0, R11
-loop459:
+loop463:
 	ADD R11<<2, R7, R9
 	FLDPQ 0(R9), (F8, F7)
 	ADD R11<<2, R13, R9
@@ -29079,13 +29087,13 @@ loop459:
 	FSTPQ (F4, F3), 0(R9)
 	ADD $8, R11, R11
 	CMP R12, R11
-	BLT loop459
+	BLT loop463
 	SUB $1, R8, R9
 	AND R8, R9, R8
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop458
-end457:
+	BNE loop462
+end461:
 	AND $9187201950435737471, R1, R6
 	ADD $9187201950435737471, R6, R6
 	ORR R1, R6, R6
@@ -29095,7 +29103,7 @@ end457:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $2, R7
-	BNE end460
+	BNE end464
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
 	VDUP R1, V0.S4
@@ -29186,13 +29194,13 @@ end457:
 	MOVD 3584(R0), R8
 	MOVD 3616(R0), R7
 	MOVD $0, R6
-loop461:
+loop465:
 	LSR $6, R6, R14
 	ADD $64, R6, R12
 	CMP R7, R12
 	CSEL LT, R12, R7, R13
 	MOVD $0, R16
-loop462:
+loop466:
 	ADD R6<<2, R9, R12
 	FLDPQ 0(R12), (F14, F13)
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -29212,15 +29220,15 @@ loop462:
 	ORR R12, R16, R16
 	ADD $8, R6, R6
 	CMP R13, R6
-	BLT loop462
+	BLT loop466
 	LSL $6, R14, R15
 	FMOVD R16, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R14
 	CMP $0, R14
-	BEQ end463
-loop464:
+	BEQ end467
+loop468:
 	RBIT R16, R12
 	CLZ R12, R12
 	ADD R15, R12, R13
@@ -29261,10 +29269,10 @@ loop464:
 	AND R16, R12, R16
 	ADD $-1, R14, R14
 	CMP $0, R14
-	BNE loop464
-end463:
+	BNE loop468
+end467:
 	CMP R7, R6
-	BLT loop461
+	BLT loop465
 	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
 	WORD $0x4eab1e03 // orr v3.16b, v16.16b, v11.16b
 	WORD $0x4f215441 // shl v1.4s, v2.4s, #1
@@ -29285,7 +29293,7 @@ end463:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R6
 	CMP $0, R6
-	BEQ end465
+	BEQ end469
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -29304,13 +29312,13 @@ end463:
 	MOVD 3584(R0), R8
 	MOVD 3616(R0), R7
 	MOVD $0, R6
-loop466:
+loop470:
 	LSR $6, R6, R14
 	ADD $64, R6, R12
 	CMP R7, R12
 	CSEL LT, R12, R7, R13
 	MOVD $0, R15
-loop467:
+loop471:
 	ADD R6<<2, R9, R12
 	FLDPQ 0(R12), (F11, F10)
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -29330,15 +29338,15 @@ loop467:
 	ORR R12, R15, R15
 	ADD $8, R6, R6
 	CMP R13, R6
-	BLT loop467
+	BLT loop471
 	LSL $6, R14, R14
 	FMOVD R15, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVD F9, R13
 	CMP $0, R13
-	BEQ end468
-loop469:
+	BEQ end472
+loop473:
 	RBIT R15, R12
 	CLZ R12, R12
 	ADD R14, R12, R12
@@ -29388,10 +29396,10 @@ loop469:
 	AND R15, R12, R15
 	ADD $-1, R13, R13
 	CMP $0, R13
-	BNE loop469
-end468:
+	BNE loop473
+end472:
 	CMP R7, R6
-	BLT loop466
+	BLT loop470
 	MOVD 4296(R0), R6
 	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
@@ -29414,12 +29422,12 @@ end468:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R6)
-end465:
+end469:
 	MOVD $0, R7
-end460:
+end464:
 	CMP $1, R7
-	BLT end470
-loop471:
+	BLT end474
+loop475:
 	RBIT R11, R6
 	CLZ R6, R6
 	ADD $-7, R6, R6
@@ -29475,7 +29483,7 @@ loop471:
 	MOVD 3584(R0), R14
 	MOVD 3616(R0), R13
 	MOVD $0, R12
-loop472:
+loop476:
 	ADD R12<<2, R15, R9
 	FMOVS 0(R9), F7
 	WORD $0x4e0404e9 // dup v9.4s, v7.s[0]
@@ -29551,7 +29559,7 @@ loop472:
 	ADD $256, R14, R14
 	ADD $4, R12, R12
 	CMP R13, R12
-	BLT loop472
+	BLT loop476
 	WORD $0x4f215422 // shl v2.4s, v1.4s, #1
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -29570,7 +29578,7 @@ loop472:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R8
 	CMP $0, R8
-	BEQ end473
+	BEQ end477
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -29588,7 +29596,7 @@ loop472:
 	MOVD 3584(R0), R14
 	MOVD 3616(R0), R13
 	MOVD $0, R12
-loop474:
+loop478:
 	ADD R6<<2, R14, R9
 	ADD R6<<2, R14, R8
 	FLDPQ 0(R8), (F16, F15)
@@ -29683,7 +29691,7 @@ loop474:
 	ADD $256, R14, R14
 	ADD $4, R12, R12
 	CMP R13, R12
-	BLT loop474
+	BLT loop478
 	MOVD 4296(R0), R6
 	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
@@ -29706,13 +29714,13 @@ loop474:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R6)
-end473:
+end477:
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop471
-end470:
-	JMP end455
-end456:
+	BGE loop475
+end474:
+	JMP end459
+end460:
 	MOVD 3608(R0), R7
 	MOVD R1, R8
 	FMOVD R1, F0
@@ -29720,8 +29728,8 @@ end456:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R6
 	CMP $0, R6
-	BEQ end475
-loop476:
+	BEQ end479
+loop480:
 	RBIT R8, R9
 	CLZ R9, R15
 	LSR R15, R2, R9
@@ -29750,7 +29758,7 @@ loop476:
 	WORD $0x6ea18404 // sub v4.4s, v0.4s, v1.4s
 	MOVD 3616(R0), R12
 	MOVD $0, R11
-loop477:
+loop481:
 	ADD R11<<2, R7, R9
 	FLDPQ 0(R9), (F3, F2)
 	ADD R11<<2, R13, R9
@@ -29766,13 +29774,13 @@ loop477:
 	FSTPQ (F1, F0), 0(R9)
 	ADD $8, R11, R11
 	CMP R12, R11
-	BLT loop477
+	BLT loop481
 	SUB $1, R8, R9
 	AND R8, R9, R8
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop476
-end475:
+	BNE loop480
+end479:
 	AND $9187201950435737471, R1, R6
 	ADD $9187201950435737471, R6, R6
 	ORR R1, R6, R6
@@ -29782,7 +29790,7 @@ end475:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $2, R7
-	BNE end478
+	BNE end482
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
 	VDUP R1, V0.S4
@@ -29867,13 +29875,13 @@ end475:
 	MOVD 3584(R0), R8
 	MOVD 3616(R0), R7
 	MOVD $0, R6
-loop479:
+loop483:
 	LSR $6, R6, R14
 	ADD $64, R6, R12
 	CMP R7, R12
 	CSEL LT, R12, R7, R13
 	MOVD $0, R16
-loop480:
+loop484:
 	ADD R6<<2, R9, R12
 	FLDPQ 0(R12), (F10, F9)
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -29893,15 +29901,15 @@ loop480:
 	ORR R12, R16, R16
 	ADD $8, R6, R6
 	CMP R13, R6
-	BLT loop480
+	BLT loop484
 	LSL $6, R14, R15
 	FMOVD R16, F8
 	WORD $0x0e205908 // cnt v8.8b, v8.8b
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R14
 	CMP $0, R14
-	BEQ end481
-loop482:
+	BEQ end485
+loop486:
 	RBIT R16, R12
 	CLZ R12, R12
 	ADD R15, R12, R13
@@ -29934,15 +29942,15 @@ loop482:
 	AND R16, R12, R16
 	ADD $-1, R14, R14
 	CMP $0, R14
-	BNE loop482
-end481:
+	BNE loop486
+end485:
 	CMP R7, R6
-	BLT loop479
+	BLT loop483
 	MOVD $0, R7
-end478:
+end482:
 	CMP $1, R7
-	BLT end483
-loop484:
+	BLT end487
+loop488:
 	RBIT R11, R6
 	CLZ R6, R6
 	ADD $-7, R6, R6
@@ -29994,7 +30002,7 @@ loop484:
 	MOVD 3584(R0), R14
 	MOVD 3616(R0), R13
 	MOVD $0, R12
-loop485:
+loop489:
 	ADD R12<<2, R15, R9
 	FMOVS 0(R9), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
@@ -30054,12 +30062,12 @@ loop485:
 	ADD $256, R14, R14
 	ADD $4, R12, R12
 	CMP R13, R12
-	BLT loop485
+	BLT loop489
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop484
-end483:
-end455:
+	BGE loop488
+end487:
+end459:
 	VDUP R4, V2.D2
 	AND $9187201950435737471, R1, R6
 	ADD $9187201950435737471, R6, R6
@@ -30070,8 +30078,8 @@ end455:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $1, R7
-	BLT end486
-loop487:
+	BLT end490
+loop491:
 	RBIT R8, R6
 	CLZ R6, R6
 	ADD $-7, R6, R6
@@ -30135,7 +30143,7 @@ loop487:
 	WORD $0x4ea384af // add v15.4s, v5.4s, v3.4s
 	MOVBU 3527(R0), R9
 	CMP $0, R9
-	BEQ end489
+	BEQ end493
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -30191,10 +30199,10 @@ loop487:
 	WORD $0x4ee484c4 // add v4.2d, v6.2d, v4.2d
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	FSTPQ (F4, F3), 64(R9)
-	JMP end488
-end489:
+	JMP end492
+end493:
 	FSTPQ (F16, F15), 0(R11)
-end488:
+end492:
 	FMOVQ 0(R26), F4
 	FMOVQ 16(R26), F3
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
@@ -30247,11 +30255,11 @@ end488:
 	FSTPQ (F6, F5), 32(R6)
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop487
-end486:
+	BGE loop491
+end490:
 	MOVD 4384(R0), R2
 	CMP $0, R2
-	BEQ end490
+	BEQ end494
 	AND $9187201950435737471, R1, R2
 	ADD $9187201950435737471, R2, R2
 	ORR R1, R2, R2
@@ -30261,8 +30269,8 @@ end486:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R2
 	CMP $1, R2
-	BLT end491
-loop492:
+	BLT end495
+loop496:
 	RBIT R6, R7
 	CLZ R7, R7
 	ADD $-7, R7, R12
@@ -30275,7 +30283,7 @@ loop492:
 	ADD R12<<2, R7, R9
 	MOVD 4432(R0), R8
 	MOVD $0, R7
-loop493:
+loop497:
 	FLDPQ 0(R9), (F1, F0)
 	FSTPQ (F1, F0), 64(R11)
 	FLDPQ 64(R9), (F15, F14)
@@ -30324,10 +30332,10 @@ loop493:
 	ADD $256, R11, R11
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop493
+	BLT loop497
 	MOVD 4464(R0), R7
 	CMP $0, R7
-	BEQ end494
+	BEQ end498
 	MOVD 4424(R0), R7
 	MOVD 0(R7), R7
 	ADD R12<<2, R7, R9
@@ -30335,7 +30343,7 @@ loop493:
 	VMOV V0.B16, V1.B16
 	MOVD 4432(R0), R8
 	MOVD $0, R7
-loop495:
+loop499:
 	FMOVQ 176(R26), F3
 	VMOV V3.B16, V2.B16
 	FLDPQ 0(R9), (F5, F4)
@@ -30386,16 +30394,16 @@ loop495:
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop495
+	BLT loop499
 	MOVD 4456(R0), R7
 	ADD R12<<2, R7, R7
 	FSTPQ (F0, F1), 0(R7)
-end494:
+end498:
 	ADD $-1, R2, R2
 	CMP $1, R2
-	BGE loop492
-end491:
-end490:
+	BGE loop496
+end495:
+end494:
 	FMOVD R1, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
@@ -30417,12 +30425,12 @@ end490:
 	ADD $1, R1, R1
 	MOVD R1, 440(R2)
 	CMP $0, R3
-	BEQ end496
+	BEQ end500
 	MOVD 2280(R0), R2
 	MOVD 2280(R0), R1
 	MOVD 136(R1), R1
 	CMP $0, R1
-	BEQ end498
+	BEQ end502
 	MOVD 128(R2), R6
 	MOVD 0(R2), R1
 	SUB R1, R6, R16
@@ -30435,8 +30443,8 @@ end490:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R14
 	CMP $2, R14
-	BLT end499
-loop500:
+	BLT end503
+loop504:
 	RBIT R15, R1
 	CLZ R1, R1
 	ADD $-7, R1, R12
@@ -30536,7 +30544,7 @@ loop500:
 	MOVD 0(R2), R7
 	MOVD 32(R2), R6
 	MOVD $0, R1
-loop501:
+loop505:
 	ADD R1<<2, R8, R20
 	ADD R1<<2, R9, R19
 	FMOVS 0(R20), F0
@@ -30625,14 +30633,14 @@ loop501:
 	ADD $256, R7, R7
 	ADD $2, R1, R1
 	CMP R6, R1
-	BLT loop501
+	BLT loop505
 	ADD $-2, R14, R14
 	CMP $2, R14
-	BGE loop500
-end499:
+	BGE loop504
+end503:
 	CMP $1, R14
-	BLT end502
-loop503:
+	BLT end506
+loop507:
 	RBIT R15, R1
 	CLZ R1, R1
 	ADD $-7, R1, R13
@@ -30685,7 +30693,7 @@ loop503:
 	MOVD 0(R2), R9
 	MOVD 32(R2), R8
 	MOVD $0, R7
-loop504:
+loop508:
 	ADD R7<<2, R11, R6
 	ADD R7<<2, R12, R1
 	FMOVS 0(R6), F4
@@ -30786,18 +30794,18 @@ loop504:
 	ADD $512, R9, R9
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT loop504
+	BLT loop508
 	ADD $-1, R14, R14
 	CMP $1, R14
-	BGE loop503
-end502:
+	BGE loop507
+end506:
 	MOVD n+0(FP), R1
-	MOVD 864(R1), R2
+	MOVD 896(R1), R2
 	MOVD 0(R2), R1
 	ORR R3, R1, R1
 	MOVD R1, 0(R2)
-	JMP end497
-end498:
+	JMP end501
+end502:
 	AND $9187201950435737471, R3, R1
 	ADD $9187201950435737471, R1, R1
 	ORR R3, R1, R1
@@ -30807,7 +30815,7 @@ end498:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R16
 	CMP $4, R16
-	BNE end505
+	BNE end509
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
 	VDUP R3, V0.S4
@@ -30984,13 +30992,13 @@ end498:
 	MOVD 0(R2), R8
 	MOVD 32(R2), R7
 	MOVD $0, R6
-loop506:
+loop510:
 	LSR $6, R6, R13
 	ADD $64, R6, R11
 	CMP R7, R11
 	CSEL LT, R11, R7, R12
 	MOVD $0, R15
-loop507:
+loop511:
 	ADD R6<<2, R9, R11
 	FLDPQ 0(R11), (F27, F26)
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -31010,15 +31018,15 @@ loop507:
 	ORR R11, R15, R15
 	ADD $8, R6, R6
 	CMP R12, R6
-	BLT loop507
+	BLT loop511
 	LSL $6, R13, R14
 	FMOVD R15, F3
 	WORD $0x0e205863 // cnt v3.8b, v3.8b
 	WORD $0x0e31b863 // addv b3, v3.8b
 	FMOVD F3, R13
 	CMP $0, R13
-	BEQ end508
-loop509:
+	BEQ end512
+loop513:
 	RBIT R15, R11
 	CLZ R11, R11
 	ADD R14, R11, R12
@@ -31087,10 +31095,10 @@ loop509:
 	AND R15, R11, R15
 	ADD $-1, R13, R13
 	CMP $0, R13
-	BNE loop509
-end508:
+	BNE loop513
+end512:
 	CMP R7, R6
-	BLT loop506
+	BLT loop510
 	WORD $0x4ea61ce3 // orr v3.16b, v7.16b, v6.16b
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
 	WORD $0x4ea51c61 // orr v1.16b, v3.16b, v5.16b
@@ -31115,7 +31123,7 @@ end508:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R6
 	CMP $0, R6
-	BEQ end510
+	BEQ end514
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -31134,13 +31142,13 @@ end508:
 	MOVD 0(R2), R8
 	MOVD 32(R2), R7
 	MOVD $0, R6
-loop511:
+loop515:
 	LSR $6, R6, R13
 	ADD $64, R6, R11
 	CMP R7, R11
 	CSEL LT, R11, R7, R12
 	MOVD $0, R14
-loop512:
+loop516:
 	ADD R6<<2, R9, R11
 	FLDPQ 0(R11), (F11, F10)
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -31160,15 +31168,15 @@ loop512:
 	ORR R11, R14, R14
 	ADD $8, R6, R6
 	CMP R12, R6
-	BLT loop512
+	BLT loop516
 	LSL $6, R13, R13
 	FMOVD R14, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVD F9, R12
 	CMP $0, R12
-	BEQ end513
-loop514:
+	BEQ end517
+loop518:
 	RBIT R14, R11
 	CLZ R11, R11
 	ADD R13, R11, R11
@@ -31258,10 +31266,10 @@ loop514:
 	AND R14, R11, R14
 	ADD $-1, R12, R12
 	CMP $0, R12
-	BNE loop514
-end513:
+	BNE loop518
+end517:
 	CMP R7, R6
-	BLT loop511
+	BLT loop515
 	MOVD 1680(R0), R6
 	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
@@ -31284,12 +31292,12 @@ end513:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R6)
-end510:
+end514:
 	MOVD $0, R16
-end505:
+end509:
 	CMP $2, R16
-	BLT end515
-loop516:
+	BLT end519
+loop520:
 	RBIT R1, R6
 	CLZ R6, R6
 	ADD $-7, R6, R15
@@ -31394,13 +31402,13 @@ loop516:
 	MOVD 0(R2), R12
 	MOVD 32(R2), R11
 	MOVD $0, R9
-loop517:
+loop521:
 	LSR $6, R9, R17
 	ADD $64, R9, R6
 	CMP R11, R6
 	CSEL LT, R6, R11, R7
 	MOVD $0, R8
-loop518:
+loop522:
 	ADD R9<<2, R13, R6
 	FLDPQ 0(R6), (F14, F13)
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -31420,15 +31428,15 @@ loop518:
 	ORR R6, R8, R8
 	ADD $8, R9, R9
 	CMP R7, R9
-	BLT loop518
+	BLT loop522
 	LSL $6, R17, R7
 	FMOVD R8, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R6
 	CMP $0, R6
-	BEQ end519
-loop520:
+	BEQ end523
+loop524:
 	RBIT R8, R17
 	CLZ R17, R17
 	ADD R7, R17, R19
@@ -31471,10 +31479,10 @@ loop520:
 	AND R8, R17, R8
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop520
-end519:
+	BNE loop524
+end523:
 	CMP R11, R9
-	BLT loop517
+	BLT loop521
 	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
 	WORD $0x4eab1e03 // orr v3.16b, v16.16b, v11.16b
 	WORD $0x4f215441 // shl v1.4s, v2.4s, #1
@@ -31495,7 +31503,7 @@ end519:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R6
 	CMP $0, R6
-	BEQ end521
+	BEQ end525
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -31514,13 +31522,13 @@ end519:
 	MOVD 0(R2), R12
 	MOVD 32(R2), R11
 	MOVD $0, R9
-loop522:
+loop526:
 	LSR $6, R9, R17
 	ADD $64, R9, R6
 	CMP R11, R6
 	CSEL LT, R6, R11, R7
 	MOVD $0, R8
-loop523:
+loop527:
 	ADD R9<<2, R13, R6
 	FLDPQ 0(R6), (F11, F10)
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -31540,15 +31548,15 @@ loop523:
 	ORR R6, R8, R8
 	ADD $8, R9, R9
 	CMP R7, R9
-	BLT loop523
+	BLT loop527
 	LSL $6, R17, R7
 	FMOVD R8, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVD F9, R6
 	CMP $0, R6
-	BEQ end524
-loop525:
+	BEQ end528
+loop529:
 	RBIT R8, R17
 	CLZ R17, R17
 	ADD R7, R17, R17
@@ -31602,10 +31610,10 @@ loop525:
 	AND R8, R17, R8
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop525
-end524:
+	BNE loop529
+end528:
 	CMP R11, R9
-	BLT loop522
+	BLT loop526
 	MOVD 1680(R0), R6
 	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
@@ -31628,14 +31636,14 @@ end524:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R6)
-end521:
+end525:
 	ADD $-2, R16, R16
 	CMP $2, R16
-	BGE loop516
-end515:
+	BGE loop520
+end519:
 	CMP $1, R16
-	BLT end526
-loop527:
+	BLT end530
+loop531:
 	RBIT R1, R6
 	CLZ R6, R6
 	ADD $-7, R6, R6
@@ -31691,7 +31699,7 @@ loop527:
 	MOVD 0(R2), R12
 	MOVD 32(R2), R11
 	MOVD $0, R9
-loop528:
+loop532:
 	ADD R9<<2, R13, R8
 	FMOVS 0(R8), F7
 	WORD $0x4e0404e9 // dup v9.4s, v7.s[0]
@@ -31767,7 +31775,7 @@ loop528:
 	ADD $512, R12, R12
 	ADD $4, R9, R9
 	CMP R11, R9
-	BLT loop528
+	BLT loop532
 	WORD $0x4f215422 // shl v2.4s, v1.4s, #1
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -31786,7 +31794,7 @@ loop528:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R7
 	CMP $0, R7
-	BEQ end529
+	BEQ end533
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -31804,7 +31812,7 @@ loop528:
 	MOVD 0(R2), R12
 	MOVD 32(R2), R11
 	MOVD $0, R9
-loop530:
+loop534:
 	ADD R6<<2, R12, R8
 	ADD R6<<2, R12, R7
 	FLDPQ 0(R7), (F16, F15)
@@ -31899,7 +31907,7 @@ loop530:
 	ADD $512, R12, R12
 	ADD $4, R9, R9
 	CMP R11, R9
-	BLT loop530
+	BLT loop534
 	MOVD 1680(R0), R6
 	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
@@ -31922,12 +31930,12 @@ loop530:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R6)
-end529:
+end533:
 	ADD $-1, R16, R16
 	CMP $1, R16
-	BGE loop527
-end526:
-end497:
+	BGE loop531
+end530:
+end501:
 	VDUP R4, V2.D2
 	AND $9187201950435737471, R3, R1
 	ADD $9187201950435737471, R1, R1
@@ -31938,8 +31946,8 @@ end497:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R2
 	CMP $1, R2
-	BLT end531
-loop532:
+	BLT end535
+loop536:
 	RBIT R4, R1
 	CLZ R1, R1
 	ADD $-7, R1, R1
@@ -32003,7 +32011,7 @@ loop532:
 	WORD $0x4ea384af // add v15.4s, v5.4s, v3.4s
 	MOVBU 911(R0), R6
 	CMP $0, R6
-	BEQ end534
+	BEQ end538
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -32059,10 +32067,10 @@ loop532:
 	WORD $0x4ee484c4 // add v4.2d, v6.2d, v4.2d
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	FSTPQ (F4, F3), 64(R6)
-	JMP end533
-end534:
+	JMP end537
+end538:
 	FSTPQ (F16, F15), 0(R7)
-end533:
+end537:
 	FMOVQ 0(R26), F4
 	FMOVQ 16(R26), F3
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
@@ -32115,11 +32123,11 @@ end533:
 	FSTPQ (F6, F5), 32(R1)
 	ADD $-1, R2, R2
 	CMP $1, R2
-	BGE loop532
-end531:
+	BGE loop536
+end535:
 	MOVD 1768(R0), R1
 	CMP $0, R1
-	BEQ end535
+	BEQ end539
 	AND $9187201950435737471, R3, R1
 	ADD $9187201950435737471, R1, R1
 	ORR R3, R1, R1
@@ -32129,8 +32137,8 @@ end531:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $1, R7
-	BLT end536
-loop537:
+	BLT end540
+loop541:
 	RBIT R8, R1
 	CLZ R1, R1
 	ADD $-7, R1, R6
@@ -32143,7 +32151,7 @@ loop537:
 	ADD R6<<2, R1, R4
 	MOVD 1816(R0), R2
 	MOVD $0, R1
-loop538:
+loop542:
 	FLDPQ 0(R4), (F1, F0)
 	FSTPQ (F1, F0), 128(R5)
 	FLDPQ 128(R4), (F15, F14)
@@ -32192,10 +32200,10 @@ loop538:
 	ADD $512, R5, R5
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT loop538
+	BLT loop542
 	MOVD 1848(R0), R1
 	CMP $0, R1
-	BEQ end539
+	BEQ end543
 	MOVD 1808(R0), R1
 	MOVD 0(R1), R1
 	ADD R6<<2, R1, R4
@@ -32203,7 +32211,7 @@ loop538:
 	VMOV V0.B16, V1.B16
 	MOVD 1816(R0), R2
 	MOVD $0, R1
-loop540:
+loop544:
 	FMOVQ 176(R26), F3
 	VMOV V3.B16, V2.B16
 	FLDPQ 0(R4), (F5, F4)
@@ -32254,16 +32262,16 @@ loop540:
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT loop540
+	BLT loop544
 	MOVD 1840(R0), R1
 	ADD R6<<2, R1, R1
 	FSTPQ (F0, F1), 0(R1)
-end539:
+end543:
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop537
-end536:
-end535:
+	BGE loop541
+end540:
+end539:
 	FMOVD R3, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
@@ -32284,9 +32292,9 @@ end535:
 	MOVD 440(R2), R1
 	ADD $1, R1, R1
 	MOVD R1, 440(R2)
-end496:
-	JMP again262
-done263:
+end500:
+	JMP again264
+done265:
 	MOVD R10, next+24(FP)
 end1:
 	RET

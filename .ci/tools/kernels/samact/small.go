@@ -8,6 +8,7 @@ type heldLayer struct {
 	lanes    int
 	neurons  []neurons
 	sums     []exactVar
+	history  []v.VecVar // H, if the inputs are held too
 	spikes   v.IntVar
 	ofU, ofV overflows
 }
@@ -58,18 +59,21 @@ func (h *heldLayer) integrate() {
 	})
 }
 
-// store brings the layer's memory up to date, but for its overflows.
+// store brings the layer's memory up to date, as far as a gauge may read it.
 func (h *heldLayer) store() {
 	rows, sums := h.rowsFrom(zero), longsOf(h.Field("sum"))
 	for k, offset := range offsets(h.lanes) {
 		rows.store(offset, h.neurons[k])
 		sums.at(offset).store(h.sums[k].value(true))
 	}
-	row(h.Place, "x").SetInt(h.spikes.Int)
-	row(h.Place, "passed").SetInt(h.spikes.Int)
+	storeRow(row(h.Place, "lines", "h"), h.history)
 }
 
+// finish stores all.
 func (h *heldLayer) finish() {
+	h.store()
+	row(h.Place, "x").SetInt(h.spikes.Int)
+	row(h.Place, "passed").SetInt(h.spikes.Int)
 	v.If(h.isFree().Not(), func() {
 		h.ofU.finish()
 		h.ofV.finish()
@@ -118,14 +122,8 @@ func runUntilError(first v.Place, lanes int, t v.IntVar) (hidden, output *heldLa
 	hidden.in = scripted{hidden.summed, func() v.Place { return summed.Place }}
 	learns := learning()
 	output = hold(layer{Place: first.At(v.N(1)), in: hidden}, columnLanes)
-	var history []v.VecVar // of the hidden spikes
 	for _, offset := range offsets(lanes) {
-		history = append(history, row(output.Place, "lines", "h").At(offset).Load().Var())
-	}
-	store := func() {
-		hidden.store()
-		output.store()
-		storeRow(row(output.Place, "lines", "h"), history)
+		output.history = append(output.history, row(output.Place, "lines", "h").At(offset).Load().Var())
 	}
 	stop := v.NewLabel("stop")
 	v.Repeat(func() v.Condition {
@@ -135,12 +133,14 @@ func runUntilError(first v.Place, lanes int, t v.IntVar) (hidden, output *heldLa
 		v.If(learns, func() {
 			output.eachHistory(func(step remember) {
 				for k, n := range hidden.neurons {
-					history[k].Set(step(history[k].Vec, n.potential.AtLeast(n.theta), number(1)))
+					output.history[k].Set(step(output.history[k].Vec, n.potential.AtLeast(n.theta), number(1)))
 				}
 			})
 		})
 		v.If(isFilled(network().Field("gauges")), func() {
-			store()
+			for index, l := range []*heldLayer{hidden, output} {
+				v.If(network().Field("gauged").Int().And(v.N(1<<index)).Differs(zero), l.store)
+			}
 			widenGauges()
 		})
 		t.Advance(v.N(1))
@@ -151,7 +151,6 @@ func runUntilError(first v.Place, lanes int, t v.IntVar) (hidden, output *heldLa
 		return t.Less(v.Param("to").Int())
 	})
 	stop.Here()
-	store()
 	hidden.finish()
 	output.finish()
 	return hidden, output, teacher
