@@ -32303,13 +32303,13 @@ TEXT ·spellNEON(SB), 0, $0-41
 	MOVD $literals<>(SB), R26
 	MOVD s+0(FP), R6
 	MOVD ticks+32(FP), R0
-	VDUP R0, V15.S4
+	VDUP R0, V17.S4
 	MOVBU burst+40(FP), R2
 	MOVD ticks+32(FP), R1
 	MOVD $1, R0
 	CMP $0, R2
 	CSEL NE, R0, R1, R0
-	VDUP R0, V14.S4
+	VDUP R0, V16.S4
 	MOVD 0(R6), R1
 	MOVD 8(R6), R0
 	ADD R0<<3, R1, R5
@@ -32319,59 +32319,133 @@ TEXT ·spellNEON(SB), 0, $0-41
 loop1:
 	MOVD counts_base+8(FP), R0
 	ADD R2<<2, R0, R0
-	FLDPQ 0(R0), (F13, F12)
-	WORD $0x4eae6dab // smin v11.4s, v13.4s, v14.4s
-	WORD $0x4eae6d8a // smin v10.4s, v12.4s, v14.4s
-	WORD $0x6eaf8569 // sub v9.4s, v11.4s, v15.4s
-	WORD $0x6eaf8548 // sub v8.4s, v10.4s, v15.4s
+	FLDPQ 0(R0), (F15, F14)
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4eb06de1 // smin v1.4s, v15.4s, v16.4s
+	WORD $0x4eb06dc0 // smin v0.4s, v14.4s, v16.4s
+	WORD $0x4ea18483 // add v3.4s, v4.4s, v1.4s
+	WORD $0x4ea08482 // add v2.4s, v4.4s, v0.4s
+	WORD $0x6eb18421 // sub v1.4s, v1.4s, v17.4s
+	WORD $0x6eb18400 // sub v0.4s, v0.4s, v17.4s
+	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	WORD $0x6ea16c6d // umin v13.4s, v3.4s, v1.4s
+	WORD $0x6ea06c4c // umin v12.4s, v2.4s, v0.4s
+	WORD $0x4ead85a3 // add v3.4s, v13.4s, v13.4s
+	WORD $0x4eac8582 // add v2.4s, v12.4s, v12.4s
+	WORD $0x6eb185a1 // sub v1.4s, v13.4s, v17.4s
+	WORD $0x6eb18580 // sub v0.4s, v12.4s, v17.4s
+	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
+	WORD $0x6ea16c6b // umin v11.4s, v3.4s, v1.4s
+	WORD $0x6ea06c4a // umin v10.4s, v2.4s, v0.4s
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V1.B16
 	MOVD counts_base+8(FP), R0
 	ADD R2<<2, R0, R0
-	FLDPQ 32(R0), (F7, F6)
-	WORD $0x4eae6ce5 // smin v5.4s, v7.4s, v14.4s
-	WORD $0x4eae6cc4 // smin v4.4s, v6.4s, v14.4s
-	WORD $0x6eaf84a3 // sub v3.4s, v5.4s, v15.4s
-	WORD $0x6eaf8482 // sub v2.4s, v4.4s, v15.4s
-	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V21.B16
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V16.B16
+	FLDPQ 32(R0), (F8, F7)
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x4eb06d02 // smin v2.4s, v8.4s, v16.4s
+	WORD $0x4eb06ce0 // smin v0.4s, v7.4s, v16.4s
+	WORD $0x4ea284a4 // add v4.4s, v5.4s, v2.4s
+	WORD $0x4ea084a3 // add v3.4s, v5.4s, v0.4s
+	WORD $0x6eb18442 // sub v2.4s, v2.4s, v17.4s
+	WORD $0x6eb18400 // sub v0.4s, v0.4s, v17.4s
+	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
+	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
+	WORD $0x6ea26c86 // umin v6.4s, v4.4s, v2.4s
+	WORD $0x6ea06c65 // umin v5.4s, v3.4s, v0.4s
+	WORD $0x4ea684c4 // add v4.4s, v6.4s, v6.4s
+	WORD $0x4ea584a3 // add v3.4s, v5.4s, v5.4s
+	WORD $0x6eb184c2 // sub v2.4s, v6.4s, v17.4s
+	WORD $0x6eb184a0 // sub v0.4s, v5.4s, v17.4s
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
+	WORD $0x6ea26c84 // umin v4.4s, v4.4s, v2.4s
+	WORD $0x6ea06c63 // umin v3.4s, v3.4s, v0.4s
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V0.B16
 	MOVD 0(R6), R1
 	LSR $3, R2, R0
 	ADD R0<<0, R1, R1
 loop2:
-	WORD $0x4ea135b4 // cmgt v20.4s, v13.4s, v1.4s
-	WORD $0x4eb53593 // cmgt v19.4s, v12.4s, v21.4s
-	FMOVQ 0(R26), F18
-	FMOVQ 16(R26), F17
+	WORD $0x4ea935f5 // cmgt v21.4s, v15.4s, v9.4s
+	WORD $0x4ea135d4 // cmgt v20.4s, v14.4s, v1.4s
+	FMOVQ 0(R26), F19
+	FMOVQ 16(R26), F18
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
-	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVD F17, R0
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVD F18, R0
 	MOVB R0, 0(R1)
-	WORD $0x4eab8433 // add v19.4s, v1.4s, v11.4s
-	WORD $0x4eaa86b2 // add v18.4s, v21.4s, v10.4s
-	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	WORD $0x4ea886b1 // add v17.4s, v21.4s, v8.4s
-	WORD $0x6ea16e61 // umin v1.4s, v19.4s, v1.4s
-	WORD $0x6eb16e55 // umin v21.4s, v18.4s, v17.4s
+	WORD $0x4eab8535 // add v21.4s, v9.4s, v11.4s
+	WORD $0x4eaa8434 // add v20.4s, v1.4s, v10.4s
+	WORD $0x6eb18573 // sub v19.4s, v11.4s, v17.4s
+	WORD $0x6eb18552 // sub v18.4s, v10.4s, v17.4s
+	WORD $0x4eb38529 // add v9.4s, v9.4s, v19.4s
+	WORD $0x4eb28421 // add v1.4s, v1.4s, v18.4s
+	WORD $0x6ea96ea9 // umin v9.4s, v21.4s, v9.4s
+	WORD $0x6ea16e81 // umin v1.4s, v20.4s, v1.4s
+	WORD $0x4ea23515 // cmgt v21.4s, v8.4s, v2.4s
 	WORD $0x4ea034f4 // cmgt v20.4s, v7.4s, v0.4s
-	WORD $0x4eb034d3 // cmgt v19.4s, v6.4s, v16.4s
-	FMOVQ 0(R26), F18
-	FMOVQ 16(R26), F17
+	FMOVQ 0(R26), F19
+	FMOVQ 16(R26), F18
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
-	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVD F17, R0
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVD F18, R0
 	MOVB R0, 1(R1)
-	WORD $0x4ea58412 // add v18.4s, v0.4s, v5.4s
-	WORD $0x4ea48611 // add v17.4s, v16.4s, v4.4s
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea28610 // add v16.4s, v16.4s, v2.4s
-	WORD $0x6ea06e40 // umin v0.4s, v18.4s, v0.4s
-	WORD $0x6eb06e30 // umin v16.4s, v17.4s, v16.4s
+	WORD $0x4ea48455 // add v21.4s, v2.4s, v4.4s
+	WORD $0x4ea38414 // add v20.4s, v0.4s, v3.4s
+	WORD $0x6eb18493 // sub v19.4s, v4.4s, v17.4s
+	WORD $0x6eb18472 // sub v18.4s, v3.4s, v17.4s
+	WORD $0x4eb38442 // add v2.4s, v2.4s, v19.4s
+	WORD $0x4eb28400 // add v0.4s, v0.4s, v18.4s
+	WORD $0x6ea26ea2 // umin v2.4s, v21.4s, v2.4s
+	WORD $0x6ea06e80 // umin v0.4s, v20.4s, v0.4s
 	ADD R4<<3, R1, R1
+	CMP R5, R1
+	BGE end3
+	WORD $0x4ead35f5 // cmgt v21.4s, v15.4s, v13.4s
+	WORD $0x4eac35d4 // cmgt v20.4s, v14.4s, v12.4s
+	FMOVQ 0(R26), F19
+	FMOVQ 16(R26), F18
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVD F18, R0
+	MOVB R0, 0(R1)
+	WORD $0x4eab85b5 // add v21.4s, v13.4s, v11.4s
+	WORD $0x4eaa8594 // add v20.4s, v12.4s, v10.4s
+	WORD $0x6eb18573 // sub v19.4s, v11.4s, v17.4s
+	WORD $0x6eb18552 // sub v18.4s, v10.4s, v17.4s
+	WORD $0x4eb385ad // add v13.4s, v13.4s, v19.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x6ead6ead // umin v13.4s, v21.4s, v13.4s
+	WORD $0x6eac6e8c // umin v12.4s, v20.4s, v12.4s
+	WORD $0x4ea63515 // cmgt v21.4s, v8.4s, v6.4s
+	WORD $0x4ea534f4 // cmgt v20.4s, v7.4s, v5.4s
+	FMOVQ 0(R26), F19
+	FMOVQ 16(R26), F18
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVD F18, R0
+	MOVB R0, 1(R1)
+	WORD $0x4ea484d5 // add v21.4s, v6.4s, v4.4s
+	WORD $0x4ea384b4 // add v20.4s, v5.4s, v3.4s
+	WORD $0x6eb18493 // sub v19.4s, v4.4s, v17.4s
+	WORD $0x6eb18472 // sub v18.4s, v3.4s, v17.4s
+	WORD $0x4eb384c6 // add v6.4s, v6.4s, v19.4s
+	WORD $0x4eb284a5 // add v5.4s, v5.4s, v18.4s
+	WORD $0x6ea66ea6 // umin v6.4s, v21.4s, v6.4s
+	WORD $0x6ea56e85 // umin v5.4s, v20.4s, v5.4s
+	ADD R4<<3, R1, R1
+end3:
 	CMP R5, R1
 	BLT loop2
 	ADD $16, R2, R2

@@ -12,22 +12,30 @@ func spell() {
 	longest := isSet(v.Param("burst")).Choose(v.N(1), v.Param("ticks").Int()).Splat(v.I32)
 	end := row(script, "spikes").At(script.Field("spikes").Len()).Address()
 	words := script.Field("step").Int()
+	advanced := func(phase, step v.Vec) v.Vec { // the second wraps unless it is the remainder
+		now, by := phase.As(v.U32), step.As(v.U32)
+		return now.Add(by).Min(now.Add(by.Sub(ticks))).As(v.I32)
+	}
 	count(counts.Len(), columnLanes, func(first v.Int) {
-		var spikes, steps, wraps []v.Vec
+		var spikes, strides []v.Vec
+		var phases [2][]v.VecVar // of the even and of the odd ticks, which need not wait on each other
 		for k, offset := range offsets(columnLanes) {
 			spikes = append(spikes, counts.Elements().At(first).At(offset).Load())
-			steps = append(steps, spikes[k].Min(longest).As(v.U32))
-			wraps = append(wraps, steps[k].Sub(ticks))
+			second := advanced(number(0), spikes[k].Min(longest))
+			strides = append(strides, advanced(second, second))
+			phases[0], phases[1] = append(phases[0], number(0).Var()), append(phases[1], second.Var())
 		}
-		phases := zeros(columnLanes)
 		to := row(script, "spikes").Past(first.ShiftRight(v.N(3))).Cursor()
-		v.Repeat(func() v.Condition {
+		spellTick := func(phases []v.VecVar) (more v.Condition) {
 			for k, phase := range phases {
 				to.Past(v.N(k)).StoreMask(phase.Less(spikes[k]))
-				now := phase.As(v.U32)
-				phase.Set(now.Add(steps[k]).Min(now.Add(wraps[k])).As(v.I32)) // the second wraps unless it is the remainder
+				phase.Set(advanced(phase.Vec, strides[k]))
 			}
 			to.Advance(words)
+			return to.Before(end)
+		}
+		v.Repeat(func() v.Condition {
+			v.If(spellTick(phases[0]), func() { spellTick(phases[1]) })
 			return to.Before(end)
 		})
 	})
