@@ -70,8 +70,7 @@ func readWithin(path string, limit sim.SizeLimit) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	var content bytes.Buffer
-	content.Grow(int(info.Size()) + bytes.MinRead)
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead)) // unlike Grow, make need not clear fresh pages
 	size, err := content.ReadFrom(io.LimitReader(f, limit.Bytes+1)) // a pipe has no size to check beforehand
 	if err != nil {
 		return nil, err

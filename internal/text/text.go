@@ -13,10 +13,10 @@ import (
 )
 
 // Decode returns a text file's content as UTF-8 without a byte order mark.
-// The mark selects UTF-16; invalid bytes become U+FFFD.
+// The mark selects UTF-16; invalid bytes become U+FFFD. The result may share raw's memory.
 func Decode(raw []byte) ([]byte, error) {
 	if utf8.Valid(raw) { // which is several times faster to check than to decode
-		return bytes.Clone(bytes.TrimPrefix(raw, []byte("\ufeff"))), nil
+		return bytes.TrimPrefix(raw, []byte("\ufeff")), nil
 	}
 	decoded, _, err := transform.Bytes(encoding.BOMOverride(encoding.UTF8.NewDecoder()), raw)
 	return decoded, err

@@ -24,7 +24,7 @@ func (t *Table) decode(raw []byte) (lines int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	t.data = unsafe.String(unsafe.SliceData(decoded), len(decoded)) // nothing else holds decoded, so it needs no copy
+	t.data = unsafe.String(unsafe.SliceData(decoded), len(decoded)) // a file's bytes never change, so they need no copy
 	if strings.IndexByte(t.data, 0) >= 0 {
 		return 0, errors.New("not a text table (a workbook, an archive or other binary data); save it as CSV UTF-8")
 	}
