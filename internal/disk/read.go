@@ -70,7 +70,8 @@ func readWithin(path string, limit sim.SizeLimit) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead)) // unlike Grow, make need not clear fresh pages
+	// Unlike Grow, make need not clear fresh pages.
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	size, err := content.ReadFrom(io.LimitReader(f, limit.Bytes+1)) // a pipe has no size to check beforehand
 	if err != nil {
 		return nil, err
