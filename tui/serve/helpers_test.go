@@ -231,6 +231,12 @@ func (s *screen) shows(texts ...string) *screen {
 	return s
 }
 
+// comesTo waits until the whole screen is as wanted, since a frame may arrive in pieces.
+func (s *screen) comesTo(want string, holds func(shown string) bool) {
+	s.Helper()
+	eventually(s.T, func() bool { return holds(s.text()) }, func() string { return fmt.Sprintf("want %s:\n%s", want, s.text()) })
+}
+
 // isTold waits for a message outside the app's screen.
 func (s *screen) isTold(text string) {
 	s.Helper()

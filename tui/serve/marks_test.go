@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"encoding/csv"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -263,10 +264,8 @@ func TestTheRosterShowsWhoIsStuck(t *testing.T) {
 	ann := c.student("ann", "").shows("What is").press(":answer 7\r")
 	bob := c.student("bob", "").shows("What is").press(":answer 100%\r:answer 2\r:answer 3\r")
 	cy := c.student("cy", "").shows("What is").press(":answer 1.0\rH").shows("hand is up")
-	shown := teacher.shows("hand up", "stuck", "step done", "hands up: 1").text()
-	if order := []int{strings.Index(shown, " cy "), strings.Index(shown, " bob "), strings.Index(shown, " ann ")}; !slices.IsSorted(order) {
-		t.Errorf("the order is wrong:\n%s", shown)
-	}
+	teacher.shows("hand up", "stuck", "step done", "hands up: 1")
+	teacher.comesTo("cy above bob above ann", regexp.MustCompile(`(?s) cy .* bob .* ann `).MatchString)
 
 	code := cy.code()
 	cy.press("c").shows(code)
@@ -278,9 +277,9 @@ func TestTheRosterShowsWhoIsStuck(t *testing.T) {
 	}
 	teacher.press("A").shows("first answers: 3", "1    2 █", "7    1 █")
 	cy.shows("H hand", "q quit")
-	if shown := teacher.text(); strings.Contains(shown, "bob") {
-		t.Errorf("the answers have names:\n%s", shown)
-	}
+	teacher.comesTo("answers without names", func(shown string) bool {
+		return strings.Contains(shown, "first answers: 3") && !strings.Contains(shown, "bob")
+	})
 
 	teacher.press("Ann").shows("Which?").press("G").shows("Everyone here (3)").press("A").shows("first answers: 0")
 	for _, student := range []*screen{ann, bob, cy} {

@@ -52,7 +52,7 @@ func (c *classroom) openSSH(name, code, command string, environ ...string) openS
 		tty.Close()
 	})
 	s.shows("Class passcode").press("1\r").shows("That code is wrong")
-	eventually(c.T, func() bool { return strings.Count(s.text(), "Class passcode") == 2 }, s.text)
+	s.comesTo("a second prompt", func(shown string) bool { return strings.Count(shown, "Class passcode") == 2 })
 	s.press(code + "\r").shows("q quit")
 	return openSSH{s, cmd.Process, tty}
 }
@@ -70,9 +70,7 @@ func TestOpenSSHGoesThroughALessonResizesDropsAndResumes(t *testing.T) {
 		t.Fatal(err)
 	}
 	code := ann.shows("Parameters", "Lessons", "✓✓✓·······").code()
-	if lines := strings.Split(ann.text(), "\n"); !strings.Contains(lines[39], "q quit") {
-		t.Fatalf("the footer is not on the last line:\n%s", ann.text())
-	}
+	ann.comesTo("the footer on the last line", func(shown string) bool { return strings.Contains(strings.Split(shown, "\n")[39], "q quit") })
 
 	if err := ann.process.Kill(); err != nil {
 		t.Fatal(err)

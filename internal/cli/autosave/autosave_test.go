@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/presets"
@@ -20,7 +21,11 @@ import (
 
 // work runs commands on a workspace whose runs are kept in a folder, and then ends as the app does.
 func work(t *testing.T, folder Folder, commands string) *session.Workspace {
-	w := &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, Keeper: session.NewKeeper(folder.Store)}
+	return workWith(t, folder.Store, commands)
+}
+
+func workWith(t *testing.T, store func(*session.Copy) error, commands string) *session.Workspace {
+	w := &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, Keeper: session.NewKeeper(store)}
 	_, err := command.Exec(w, commands)
 	w.Keep()
 	if err = errors.Join(err, w.Keeper.Flush()); err != nil {
@@ -114,4 +119,26 @@ func TestACopiedRunKeepsItsBytesAndItsTime(t *testing.T) {
 	if sim.Checksum(resumed.Session().Model()) != sim.Checksum(w.Session().Model()) || !to.List()[0].Saved.Equal(run.Saved) {
 		t.Errorf("%+v became %+v", run, to.List())
 	}
+}
+
+// Whatever its preset is called, a stored run is listed once, with its tick and the end of that name.
+func FuzzNames(f *testing.F) {
+	for _, preset := range []string{"samact/xor", "", "a,1,b.synaptick", "../up", ".hidden", "100%", "\xff", strings.Repeat("η", 200)} {
+		f.Add(preset)
+	}
+	f.Fuzz(func(t *testing.T, preset string) {
+		folder := Folder(t.TempDir())
+		storeRenamed := func(run *session.Copy) error {
+			run.Preset = preset
+			return folder.Store(run)
+		}
+		workWith(t, storeRenamed, "load samact/xor; step 9")
+		runs := folder.List()
+		if len(runs) != 1 || runs[0].Tick != 9 {
+			t.Fatalf("listed %+v", runs)
+		}
+		if utf8.ValidString(preset) && !strings.HasSuffix(preset, runs[0].Preset) {
+			t.Errorf("%q is listed as %q", preset, runs[0].Preset)
+		}
+	})
 }
