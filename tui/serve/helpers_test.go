@@ -180,8 +180,16 @@ type screen struct {
 func newScreen(t *testing.T, width, height int) *screen {
 	s := &screen{T: t, emulator: vt.NewEmulator(width, height)}
 	go io.Copy(io.Discard, s.emulator) // its answers to queries
-	t.Cleanup(func() { s.emulator.InputPipe().(io.Closer).Close() })
+	t.Cleanup(s.release)
 	return s
+}
+
+// release frees the emulator, whose 5 MB would count against the memory of every later test's server.
+func (s *screen) release() {
+	s.emulator.InputPipe().(io.Closer).Close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.emulator = nil
 }
 
 func (c *classroom) open(client *gossh.Client, command string) *screen {
@@ -209,6 +217,9 @@ func (s *screen) Write(p []byte) (int, error) {
 	s.raw.Write(p)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.emulator == nil {
+		return 0, io.ErrClosedPipe
+	}
 	return s.emulator.Write(p)
 }
 
