@@ -83,3 +83,23 @@ func (line timeline) checkTies(t *table.Table, col int) error {
 		"to tell them apart, or with --set device=%s if the rows are one signal with a coarse clock",
 		t.Name(), count(ties, "row"), t.ColumnName(col), oneDevice)
 }
+
+// checkTurns refuses a column whose words come round in a fixed order in over three quarters of the known devices' rows.
+// They may name further devices, or the days of the week, and the table does not show which.
+func checkTurns(t *table.Table, col int, known []int) error {
+	round := len(rowsByDevice(t, []int{col}))
+	turns := 0
+	for _, rows := range rowsByDevice(t, known) {
+		word := func(i int) string { return t.Cell(int(rows[i]), col) }
+		for i := round; i < len(rows); i++ {
+			if word(i) != word(i-1) && word(i) == word(i-round) {
+				turns++
+			}
+		}
+	}
+	if 4*turns <= 3*t.Rows() {
+		return nil
+	}
+	return fmt.Errorf("%s: the %d words of %.40q take turns, as if they named devices: train with --set device=COLUMN "+
+		"to cut them apart, or with --set device=%s if the rows are one signal", t.Name(), round, t.ColumnName(col), oneDevice)
+}

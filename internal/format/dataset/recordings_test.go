@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -143,5 +144,36 @@ func TestDevicesThatTakeTurnsAreCutApart(t *testing.T) {
 	}
 	if !slices.Equal(features(unnamed, "wrist"), want) || slices.Equal(features(unnamed, oneDevice), want) {
 		t.Error("the devices that the user names are not heeded")
+	}
+}
+
+func TestWordsThatTakeTurnsAreAskedAbout(t *testing.T) {
+	log := func(word func(row int) int) string {
+		table := "pump,x,label"
+		for row := range 600 {
+			table += fmt.Sprintf("\np%d,%d,%c", word(row), row*row%7, 'a'+row/100%2)
+		}
+		return table
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for name, c := range map[string]struct {
+		word  func(row int) int
+		asked bool
+	}{
+		"two in turn":        {func(row int) int { return row % 2 }, true},
+		"five with dropouts": {func(row int) int { return (row + row/50) % 5 }, true},
+		"in blocks":          {func(row int) int { return row / 300 }, false},
+		"at random":          {func(int) int { return random.IntN(3) }, false},
+	} {
+		table := log(c.word)
+		_, err := load(table, "", Options{Window: 16})
+		if (err != nil) != c.asked || c.asked && !strings.Contains(err.Error(), `of "pump" take turns`) {
+			t.Errorf("%s: %v", name, err)
+		}
+		for _, device := range []string{"pump", oneDevice} {
+			if _, err := load(table, "", Options{Window: 16, Devices: []string{device}}); err != nil {
+				t.Errorf("%s, with device=%s: %v", name, device, err)
+			}
+		}
 	}
 }

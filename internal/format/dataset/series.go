@@ -62,6 +62,11 @@ func (d *Dataset) chooseSeriesCut(t *table.Table, o Options) (err error) {
 	c.Ties = len(o.Devices) > 0
 	var names []string
 	for _, in := range d.columns.inputs {
+		if in.Categories != nil && len(o.Devices) == 0 {
+			if err := checkTurns(t, in.Column, c.Devices); err != nil {
+				return err
+			}
+		}
 		if in.Categories != nil {
 			d.columns.leftOut = append(d.columns.leftOut, t.ColumnName(in.Column)+" (text, which has no spectrum)")
 			continue
