@@ -128,7 +128,7 @@ func TestATablesWindowsShowWhatItsRowsCannot(t *testing.T) {
 	table.WriteString("n,x,site,gait\n")
 	for row := range 4000 {
 		gait := row / 200 % 2
-		fmt.Fprintf(&table, "%d,%.3f,%c,%d\n", row, math.Sin(float64(row*(1+gait))/2)+0.2*random.NormFloat64(), 'a'+row%2, gait)
+		fmt.Fprintf(&table, "%d,%.3f,%c,%d\n", row, math.Sin(float64(row*(1+gait))/2)+0.2*random.NormFloat64(), 'a'+row/2000, gait)
 	}
 	writeFile(t, "gait.csv", []byte(table.String()))
 	w := inFolder(t, `load classify --data gait.csv --set window=32 --set epochs=8; goto 1e9; expect test_accuracy == 1
